@@ -1,0 +1,48 @@
+"""Pairs with labels, as fine as a relation or as coarse as yes and no."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..comparison import LABEL_OF, LABELS, RELATIONS, Relation
+from ..errors import FileError
+from .columns import Wanted, is_blank
+from .table import Row, Table, read_table
+
+_ALLOWED: dict[str, list[Relation]] = {
+    **{label: [relation for relation in RELATIONS if LABEL_OF[relation] == label] for label in LABELS},
+    **{relation: [relation] for relation in RELATIONS},
+    **dict.fromkeys(["1", "1.0", "yes", "y", "true", "כן"], list(RELATIONS[:1])),
+    **dict.fromkeys(["0", "0.0", "no", "n", "false", "לא"], list(RELATIONS[1:])),
+}
+
+
+class LabelledPair(NamedTuple):
+    a: str
+    b: str
+    allowed: list[Relation]
+
+
+def read_labelled_table(path: str | Path, columns: Wanted | None = None) -> Table:
+    return read_table(path, {"a": None, "b": None, "label": None, "relation": None, **(columns or {})})
+
+
+def labelled_pair(table: Table, row: Row) -> LabelledPair:
+    """Sets the row's error if its label is unknown. A relation refines the label only where the two agree."""
+    label, relation = (str(table.get(row, role)).strip().lower() for role in ("label", "relation"))
+    allowed = _ALLOWED.get(relation if is_blank(table.get(row, "label")) else label, [])
+    if not allowed:
+        names = ", ".join([*LABELS, *RELATIONS])
+        row.error = row.error or f"the label {table.text(row, 'label')!r} is none of yes, no, {names}."
+    finer = [name for name in allowed if name == relation]
+    return LabelledPair(table.text(row, "a"), table.text(row, "b"), finer or allowed)
+
+
+def read_labelled_pairs(path: str | Path, columns: Wanted | None = None) -> Iterator[LabelledPair]:
+    """For training, where a bad row stops the work."""
+    table = read_labelled_table(path, columns)
+    for row in table.rows:
+        pair = labelled_pair(table, row)
+        if row.error:
+            raise FileError(f"{table.name}, line {row.line}: {row.error}")
+        yield pair

@@ -1,0 +1,93 @@
+"""Opening a user's file: from a path or standard input, gzipped or not, in any encoding that Hebrew is saved in."""
+
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from charset_normalizer import from_bytes
+
+from ..errors import FileError
+from ..limits import MAX_LINE_CHARACTERS
+
+STANDARD_INPUT = "-"
+_HEAD_BYTES = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "cp1255"]
+
+
+class _Rewound(io.RawIOBase):
+    """A stream with the bytes already read put back in front, which a pipe cannot do by seeking."""
+
+    def __init__(self, head: bytes, rest: BinaryIO) -> None:
+        self.head, self.rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self.head.read(len(buffer)) or cast(io.BufferedReader, self.rest).read1(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        if self.rest is not sys.stdin.buffer:
+            self.rest.close()
+        super().close()
+
+
+class Source:
+    """With `live`, standard input is used as soon as its first lines arrive."""
+
+    def __init__(self, path: str | Path, *, live: bool = False) -> None:
+        self.name = "Standard input" if path == STANDARD_INPUT else str(path)
+        self.suffix = Path(str(path).lower().removesuffix(".gz")).suffix
+        self.live = live and path == STANDARD_INPUT
+        try:
+            stream = sys.stdin.buffer if path == STANDARD_INPUT else Path(path).open("rb")  # noqa: SIM115
+            self.head = self._read_head(stream)
+            if self.head.startswith(b"\x1f\x8b"):
+                stream = cast(BinaryIO, gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(self.head, stream))))
+                self.head = self._read_head(stream)
+        except (OSError, EOFError, zlib.error) as error:
+            raise FileError(
+                f"{self.name} cannot be read: {getattr(error, 'strerror', None) or error}."
+            ) from error
+        self.stream = io.BufferedReader(_Rewound(self.head, stream))
+        self.encoding = "utf_8"
+
+    def _read_head(self, stream: BinaryIO) -> bytes:
+        if not self.live:
+            return stream.read(_HEAD_BYTES)
+        head = cast(io.BufferedReader, stream).read1(_HEAD_BYTES)
+        return head if head.endswith((b"\n", b"\n\0")) else head + stream.readline(_HEAD_BYTES)
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its ending as a plain newline."""
+        whole_lines = self.head[: self.head.rfind(b"\n")] if len(self.head) >= _HEAD_BYTES else self.head
+        found = from_bytes(
+            whole_lines, cp_isolation=_ENCODINGS, threshold=100.0, preemptive_behaviour=False
+        ).best()
+        if found is None or "\0" in str(found):
+            raise FileError(
+                f"{self.name} is not text in UTF-8, UTF-16 or windows-1255. Save it as UTF-8, CSV or xlsx."
+            )
+        self.encoding = found.encoding
+        number = 0
+        try:
+            with io.TextIOWrapper(
+                self.stream, "utf_8_sig" if self.encoding in ("utf_8", "ascii") else self.encoding
+            ) as text:
+                while line := text.readline(MAX_LINE_CHARACTERS + 2):
+                    number += 1
+                    if len(line.rstrip("\n")) > MAX_LINE_CHARACTERS:
+                        raise FileError(
+                            f"{self.name}, line {number}: past the limit of {MAX_LINE_CHARACTERS:,} characters."
+                        )
+                    yield line
+        except (UnicodeError, OSError, EOFError, zlib.error) as error:
+            raise FileError(
+                f"{self.name} is damaged, or mixes encodings, after line {number}: {error}"
+            ) from error

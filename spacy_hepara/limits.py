@@ -1,0 +1,14 @@
+"""Limits on input, checked before any work is done."""
+
+from .errors import TextError
+
+MAX_TEXT_CHARACTERS = 20_000
+MAX_LINE_CHARACTERS = 1_000_000
+
+
+def check_text(text: str) -> TextError | None:
+    if len(text) > MAX_TEXT_CHARACTERS:
+        return TextError(
+            f"{len(text):,} characters is past the limit of {MAX_TEXT_CHARACTERS:,}. Split it up."
+        )
+    return None

@@ -1,0 +1,1 @@
+"""The minimal tree match: arrays in, arrays out."""

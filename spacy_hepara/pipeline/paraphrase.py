@@ -1,0 +1,267 @@
+"""hepara_paraphrase: compares two texts by the minimal match of their trees."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+from weakref import WeakSet
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import minibatch
+from thinc.api import Model, Optimizer
+
+from ..batches import batches
+from ..comparison import RELATIONS, Comparison, in_reading_order
+from ..errors import MismatchError, ModelError, TextError, TrainingError
+from ..limits import check_text
+from ..matching.constraints import match_if_typed_alike
+from ..matching.features import relation_table
+from ..matching.sentences import align_sentences
+from ..matching.sides import Side
+from ..matching.verdict import Judged, Verdict, combine, conclude
+from ..models.layers import length_buckets
+from ..models.pairs import PairTargets, Verdicts, pair_batch
+from ..scores import accuracies
+from ..trees.encoding import Encoding, Passage
+from .analysis import find_component
+from .bundle import private_bundle
+from .encoder import Encoder
+from .pair_examples import read_pairs
+from .trainable import HeparaPipe
+
+Text = str | Doc | Span
+
+# Texts up to this many leaves are matched whole; longer ones sentence by sentence.
+_LONGEST_WHOLE = 64
+_BATCH_CELLS = 60_000
+
+_LOADED: "WeakSet[Paraphrase]" = WeakSet()
+# A Doc may outlive the user's last reference to its pipeline.
+_SIGNERS: dict[str, "Paraphrase"] = {}
+
+
+class Paraphrase(HeparaPipe):
+    factory = "hepara_paraphrase"
+    derived = ("encoder",)
+
+    def __init__(
+        self, nlp: Language, model: Model, name: str, *, node_budget: int, constraints: bool
+    ) -> None:
+        super().__init__(nlp, model, name)
+        self.nlp = nlp
+        self.node_budget = node_budget
+        self.constraints = constraints
+        self._training_texts: tuple[str, dict[str, Encoding]] = ("", {})
+        _LOADED.add(self)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        self.ensure_weights()
+        return find_component(self.nlp, Encoder, self.cfg["encoder"])
+
+    @property
+    def signature(self) -> str:
+        return f"{self.fingerprint} {self.encoder.trees} {self.node_budget} {self.constraints}"
+
+    def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
+        _SIGNERS[self.signature] = self
+        for doc in docs:
+            self.sign(doc)
+        return docs
+
+    def compare(self, a: Text, b: Text) -> Comparison:
+        return next(self.compare_many([(a, b)]))
+
+    def compare_many(
+        self, pairs: Iterable[tuple[Text, Text]], *, batch_size: int = 512
+    ) -> Iterator[Comparison]:
+        """Lazy and in order. A pair that cannot be compared raises `TextError` when its turn comes."""
+        for result in self.try_many(pairs, batch_size=batch_size):
+            if isinstance(result, TextError):
+                raise result
+            yield result
+
+    def try_many(
+        self, pairs: Iterable[tuple[Text, Text]], *, batch_size: int = 512
+    ) -> Iterator[Comparison | TextError]:
+        """Like `compare_many`, but a pair that cannot be compared gives its error, and the rest go on."""
+        for batch in batches(((a, b) for a, b in pairs), batch_size, _characters):
+            yield from self._compare_batch(batch)
+
+    def _compare_batch(self, pairs: Sequence[tuple[Text, Text]]) -> list[Comparison | TextError]:
+        encoded = iter(self._encode([text for pair in pairs for text in pair]))
+        checked = [self._check(next(encoded), next(encoded)) for _ in pairs]
+        results = iter(self.compare_encodings([pair for pair in checked if not isinstance(pair, TextError)]))
+        return [pair if isinstance(pair, TextError) else next(results) for pair in checked]
+
+    def _encode(self, texts: Sequence[Text]) -> list[Encoding | TextError]:
+        """Each distinct text is analysed once. A Span is read as a text of its own."""
+        keys = [self._key(text) for text in texts]
+        distinct = list({key: None for key in keys if not isinstance(key, TextError)})
+        encodings = dict(zip(distinct, self.encoder.encode(distinct), strict=True))
+        return [key if isinstance(key, TextError) else encodings[key] for key in keys]
+
+    def _key(self, text: Text) -> str | Doc | TextError:
+        if not isinstance(text, Text):
+            return TextError(f"A text must be a str, a Doc or a Span, not {type(text).__name__}.")
+        if not isinstance(text, str) and _signature_on(text) not in (None, self.signature):
+            raise MismatchError(
+                "This Doc was made by a pipeline with other weights or settings. Make both with one."
+            )
+        plain = text if isinstance(text, str) else text.text
+        return check_text(plain) or (text if isinstance(text, Doc) else plain)
+
+    def _check(
+        self, a: Encoding | TextError, b: Encoding | TextError
+    ) -> tuple[Encoding, Encoding] | TextError:
+        if isinstance(a, TextError) or isinstance(b, TextError):
+            return TextError(f"Text A: {a}" if isinstance(a, TextError) else f"Text B: {b}")
+        lexicon = self.encoder.lexicon
+        for name, text in (("A", a), ("B", b)):
+            if not len(text.leaves):
+                return TextError(f"Text {name} has no words to compare.")
+            if (
+                not lexicon.can_read(text.text)
+                and match_if_typed_alike(a.whole(), b.whole(), lexicon) is None
+            ):
+                return TextError(
+                    f"Text {name} has no {lexicon.language} in it, and this pipeline reads only that."
+                )
+        return a, b
+
+    def compare_encodings(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[Comparison]:
+        # One order for each pair makes swapping the texts mirror the result exactly.
+        ordered = [(b, a) if b.text < a.text else (a, b) for a, b in pairs]
+        plans = [self._plan(a, b) for a, b in ordered]
+        passages = []
+        for (a, b), plan in zip(ordered, plans, strict=True):
+            passages += [(a.passage(x), b.passage(y)) for x, y in plan] if plan else [(a.whole(), b.whole())]
+        verdicts = iter(self._judge(passages))
+        results = []
+        for (given, _), (a, b), plan in zip(pairs, ordered, plans, strict=True):
+            verdict = combine(a, b, plan, [next(verdicts) for _ in plan]) if plan else next(verdicts)
+            numbers = round(verdict.score, 6), round(min(max(verdict.similarity, 0.0), 1.0), 6)
+            match = in_reading_order(verdict.links)
+            result = Comparison(
+                a.text, b.text, verdict.relation, *numbers, match, verdict.exact, (a.tree, b.tree)
+            )
+            results.append(result if given is a else result.mirrored())
+        return results
+
+    def _plan(self, a: Encoding, b: Encoding) -> list[tuple[range, range]]:
+        """The sentences to match with each other, or none to match the texts whole."""
+        if (
+            max(len(a.leaves), len(b.leaves)) <= _LONGEST_WHOLE
+            or len(a.sentences()) == len(b.sentences()) == 1
+        ):
+            return []
+        if self.constraints and match_if_typed_alike(a.whole(), b.whole(), self.encoder.lexicon) is not None:
+            return []
+        return align_sentences(a, b)
+
+    def _judge(self, pairs: Sequence[tuple[Passage, Passage]]) -> list[Verdict]:
+        verdicts: dict[int, Verdict] = {}
+        if self.constraints:
+            for index, (a, b) in enumerate(pairs):
+                if (links := match_if_typed_alike(a, b, self.encoder.lexicon)) is not None:
+                    verdicts[index] = Verdict("same", 1.0, 1.0, links, True)
+        open_pairs = [index for index in range(len(pairs)) if index not in verdicts]
+        cells = [max(len(side.leaves) for side in pairs[index]) ** 2 for index in open_pairs]
+        for bucket in length_buckets(cells, _BATCH_CELLS):
+            indexes = [open_pairs[place] for place in bucket]
+            batch = pair_batch([pairs[index] for index in indexes], self.tables, self.node_budget)
+            out = Verdicts(*(part.tolist() for part in self.model.predict((batch,))))
+            for row, index in enumerate(indexes):
+                a, b = (
+                    Side(pairs[index][0], out.items[2 * row]),
+                    Side(pairs[index][1], out.items[2 * row + 1]),
+                )
+                conflicts = out.conflicts[2 * row], out.conflicts[2 * row + 1]
+                judged = Judged(
+                    out.relations[row], out.similarity[row], out.costs[row], out.exact[row], conflicts
+                )
+                verdicts[index] = conclude(a, b, judged, self.tables if self.constraints else None)
+        return [verdicts[index] for index in range(len(pairs))]
+
+    def start_fresh(self, examples: Sequence[Example], **settings: Any) -> dict[str, Any]:
+        if not read_pairs(examples[:100]):
+            raise TrainingError(
+                f"{self.name} learns from labelled pairs. Read them with spacy_hepara.Pairs.v1, or freeze it."
+            )
+        encoder = find_component(self.nlp, Encoder)
+        self.cfg = {"encoder": encoder.fingerprint}
+        self.tables = relation_table(encoder.lexicon.related_words())
+        return {"vector_width": encoder.lookup.width}
+
+    def _encode_for_training(self, texts: Sequence[str]) -> list[Encoding]:
+        """Each text comes back every epoch, and is encoded again only if the encoder has changed."""
+        if self._training_texts[0] != self.encoder.fingerprint:
+            self._training_texts = self.encoder.fingerprint, {}
+        known = self._training_texts[1]
+        for missing in minibatch(dict.fromkeys(text for text in texts if text not in known), size=1024):
+            known.update(zip(missing, self.encoder.encode(missing), strict=True))
+        return [known[text] for text in texts]
+
+    def _labelled_encodings(self, examples: Iterable[Example]) -> list[tuple[Encoding, Encoding, list]]:
+        pairs = read_pairs(examples)
+        encodings = self._encode_for_training([text for a, b, _ in pairs for text in (a, b)])
+        found = zip(encodings[::2], encodings[1::2], (allowed for _, _, allowed in pairs), strict=True)
+        return [(a, b, allowed) for a, b, allowed in found if len(a.leaves) and len(b.leaves)]
+
+    def training_batches(self, examples: Sequence[Example]) -> Iterator[tuple]:
+        pairs = [pair for pair in self._labelled_encodings(examples) if not self._plan(pair[0], pair[1])]
+        if pairs:
+            batch = pair_batch([(a.whole(), b.whole()) for a, b, _ in pairs], self.tables, self.node_budget)
+            yield (
+                batch,
+                PairTargets(np.array([[name in allowed for name in RELATIONS] for _, _, allowed in pairs])),
+            )
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        super().finish_update(sgd)
+        self.cfg["encoder"] = self.encoder.fingerprint  # the encoder may be learning too
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        pairs = self._labelled_encodings(examples)
+        results = self.compare_encodings([(a, b) for a, b, _ in pairs])
+        return accuracies(results, [allowed for _, _, allowed in pairs]) if pairs else {}
+
+    def sign(self, doc: Doc) -> None:
+        doc.user_data[self.factory] = self.signature
+
+
+def _characters(pair: tuple[Text, Text]) -> int:
+    """A Doc's length counts tokens, of about four characters each."""
+    return sum(len(text) * (1 if isinstance(text, str) else 4) for text in pair if isinstance(text, Text))
+
+
+def _signature_on(text: Doc | Span) -> str | None:
+    return (text.doc if isinstance(text, Span) else text).user_data.get(Paraphrase.factory)
+
+
+def judge_of(text: Doc | Span) -> Paraphrase:
+    """`._.compare` is one function for the whole process, so each Doc names the component that answers for it."""
+    signature = _signature_on(text)
+    if signature is None:
+        raise ModelError(
+            "This Doc has not been through hepara_paraphrase. Add that component, "
+            "or, if the Doc is from a DocBin, store it with store_user_data=True."
+        )
+    for candidates in (lambda: [_SIGNERS.get(signature)], lambda: list(_LOADED), _bundled_judge):
+        for judge in candidates():
+            if (
+                judge is not None
+                and judge.fingerprint == signature.split()[0]
+                and judge.signature == signature
+            ):
+                _SIGNERS[signature] = judge
+                return judge
+    raise MismatchError(
+        "This Doc was made by a pipeline that is not loaded. Load it, or process the text again."
+    )
+
+
+def _bundled_judge() -> list[Any]:
+    return [private_bundle().get_pipe(Paraphrase.factory)]

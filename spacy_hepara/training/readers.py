@@ -1,0 +1,60 @@
+"""Corpus readers for `spacy train`."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.util import registry
+
+from ..comparison import LABEL_OF
+
+Reader = Callable[[Language], Iterator[Example]]
+
+
+@registry.readers("spacy_hepara.GoldWords.v1")
+def make_gold_word_reader(path: Path) -> Reader:
+    """Docs as they are segmented in the file. A teacher also gets their tags."""
+    return partial(_gold_words, Path(path))
+
+
+def _gold_words(path: Path, nlp: Language) -> Iterator[Example]:
+    reads_tags = any(getattr(component, "reads_tags", False) for _, component in nlp.components)
+    given = ["SENT_START", *(["POS", "MORPH", "LEMMA"] if reads_tags else [])]
+    for reference in DocBin().from_disk(path).get_docs(nlp.vocab):
+        words = Doc(
+            nlp.vocab, [token.text for token in reference], [bool(token.whitespace_) for token in reference]
+        )
+        yield Example(words.from_array(given, reference.to_array(given)), reference)
+
+
+@registry.readers("spacy_hepara.Sentences.v1")
+def make_sentence_reader(path: Path, limit: int = 0) -> Reader:
+    """Parsed sentences for the encoder, which learns from the reference alone."""
+    return partial(_sentences, Path(path), limit)
+
+
+def _sentences(path: Path, limit: int, nlp: Language) -> Iterator[Example]:
+    for reference in islice(DocBin().from_disk(path).get_docs(nlp.vocab), limit or None):
+        yield Example(reference, reference)
+
+
+@registry.readers("spacy_hepara.Pairs.v1")
+def make_pair_reader(path: str | list[str], partial_is_paraphrase: bool = False) -> Reader:
+    """Labelled pairs from files of any format that `hepara evaluate` reads. A folder stands for its files."""
+    return partial(
+        _pairs, [Path(name) for name in ([path] if isinstance(path, str) else path)], partial_is_paraphrase
+    )
+
+
+def _pairs(paths: list[Path], partial_is_paraphrase: bool, nlp: Language) -> Iterator[Example]:
+    from ..files.labelled import read_labelled_pairs
+    from ..pipeline.pair_examples import pair_example
+
+    for file in (file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])):
+        for a, b, allowed in read_labelled_pairs(file):
+            is_partial = all(LABEL_OF[relation] == "partial" for relation in allowed)
+            yield pair_example(nlp.vocab, a, b, ["same"] if is_partial and partial_is_paraphrase else allowed)

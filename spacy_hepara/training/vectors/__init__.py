@@ -1,0 +1,1 @@
+"""Word vectors: the ranking loss, a teacher, word lists, and the n-gram table that holds the result."""

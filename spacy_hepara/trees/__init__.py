@@ -1,0 +1,1 @@
+"""The binary tree, and ways to make one."""
