@@ -2,6 +2,7 @@
 
 import io
 import os
+import sqlite3
 import sys
 from contextlib import nullcontext
 
@@ -22,6 +23,8 @@ def run(command: typer.Typer, *, extra: str | None = None) -> None:
             command(windows_expand_args=False)
     except HeparaError as error:
         sys.exit(f"Error: {''.join(c if c.isprintable() else ' ' for c in str(error))}")
+    except sqlite3.Error as error:
+        sys.exit(f"Error: the database cannot be used: {error}. Is another run using it, or is the disk full?")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)

@@ -21,10 +21,7 @@ LABEL_OF: dict[Relation, Label] = {
     "same_story": "negative",
     "unrelated": "negative",
 }
-MIRROR_OF: dict[Relation, Relation] = {name: name for name in RELATIONS} | {
-    "a_adds": "b_adds",
-    "b_adds": "a_adds",
-}
+MIRROR_OF: dict[Relation, Relation] = {name: name for name in RELATIONS} | {"a_adds": "b_adds", "b_adds": "a_adds"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +52,7 @@ class Comparison:
     similarity: float
     match: list[Link]
     exact: bool
+    odds: dict[Relation, float] = field(default_factory=dict, compare=False, repr=False)
     trees: "tuple[BinaryTree, BinaryTree] | None" = field(default=None, compare=False, repr=False)
 
     @property
@@ -71,9 +69,10 @@ class Comparison:
     def mirrored(self) -> "Comparison":
         """The result for the texts the other way round."""
         match = in_reading_order([Link(link.kind, link.b, link.a, link.cost) for link in self.match])
+        odds = {name: self.odds[MIRROR_OF[name]] for name in self.odds}
         trees = self.trees and (self.trees[1], self.trees[0])
         return Comparison(
-            self.b, self.a, MIRROR_OF[self.relation], self.score, self.similarity, match, self.exact, trees
+            self.b, self.a, MIRROR_OF[self.relation], self.score, self.similarity, match, self.exact, odds, trees
         )
 
     def _repr_html_(self) -> str:

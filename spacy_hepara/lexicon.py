@@ -5,9 +5,13 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-WORD_RELATIONS = ("synonym", "antonym", "alternative", "abbreviation")
+WORD_RELATIONS = ("synonym", "antonym", "alternative", "abbreviation", "near synonym", "sibling")
 
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,2}(?:,\d{3}){1,6}|[1-9]\d{0,20})(?:\.\d{1,6})?")
+
+
+def relation_bits(*names: str) -> int:
+    return sum(1 << WORD_RELATIONS.index(name) for name in names)
 
 
 class TypedWord(NamedTuple):
@@ -56,6 +60,4 @@ class Lexicon:
         return "".join(text.lower().split())
 
     def typed_words(self, text: str) -> list[TypedWord]:
-        return [
-            TypedWord(*word.span(), frozenset([word[0].lower()])) for word in re.finditer(r"\w+|\S", text)
-        ]
+        return [TypedWord(*word.span(), frozenset([word[0].lower()])) for word in re.finditer(r"\w+|\S", text)]

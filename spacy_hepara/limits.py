@@ -4,11 +4,11 @@ from .errors import TextError
 
 MAX_TEXT_CHARACTERS = 20_000
 MAX_LINE_CHARACTERS = 1_000_000
+MAX_REQUEST_BYTES = 2_000_000
+MAX_PAIRS_IN_A_REQUEST = 1_000
 
 
 def check_text(text: str) -> TextError | None:
     if len(text) > MAX_TEXT_CHARACTERS:
-        return TextError(
-            f"{len(text):,} characters is past the limit of {MAX_TEXT_CHARACTERS:,}. Split it up."
-        )
+        return TextError(f"{len(text):,} characters is past the limit of {MAX_TEXT_CHARACTERS:,}. Split it up.")
     return None

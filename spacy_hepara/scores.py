@@ -9,9 +9,7 @@ from .comparison import LABEL_OF, Comparison, Relation
 _CALIBRATION_BINS = 10
 
 
-def accuracies(
-    results: Sequence[Comparison], labels: Sequence[Collection[Relation]]
-) -> dict[str, float | None]:
+def accuracies(results: Sequence[Comparison], labels: Sequence[Collection[Relation]]) -> dict[str, float | None]:
     """Each measure counts the pairs whose label is fine enough for it."""
     pairs = list(zip(results, labels, strict=True))
     said = np.array([result.relation == "same" for result in results])

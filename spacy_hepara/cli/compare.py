@@ -10,18 +10,17 @@ from ..comparison import Comparison
 from ..errors import TextError
 from ..files.table import Row, Table, read_table
 from ..limits import check_text
+from ..progress import progress
 from ..render.phrases import joined_links
 from ..render.terminal import describe
 from .options import Column, Format, Model, Output, Trees, component, load_pipeline
-from .report import Entry, Report, progress
+from .report import Entry, Report
 
 
 def compare(
     a: Annotated[str | None, typer.Argument(help="The first text.", show_default=False)] = None,
     b: Annotated[str | None, typer.Argument(help="The second text.", show_default=False)] = None,
-    pairs: Annotated[
-        str | None, typer.Option(help="A file with columns a and b; - is standard input.")
-    ] = None,
+    pairs: Annotated[str | None, typer.Option(help="A file with columns a and b; - is standard input.")] = None,
     a_column: Column = None,
     b_column: Column = None,
     trees: Trees = None,
@@ -63,9 +62,7 @@ def _entry(result: Comparison, row: Row | None) -> Entry:
 
     def cells() -> dict[str, Any]:
         texts = {} if row else {"a": result.a, "b": result.b}
-        verdict = {
-            name: getattr(result, name) for name in ("label", "relation", "score", "similarity", "exact")
-        }
+        verdict = {name: getattr(result, name) for name in ("label", "relation", "score", "similarity", "exact")}
         return texts | verdict | match_cells(result)
 
     return Entry(result.to_dict(), lambda: describe(result) + ("\n" if row else ""), html, cells, row)

@@ -2,8 +2,9 @@
 
 from ..errors import FileError, TextError
 from ..files.labelled import labelled_pair, read_labelled_table
+from ..progress import progress
 from .options import Column, File, Format, Model, Output, Trees, component, load_pipeline
-from .report import Entry, Report, progress
+from .report import Entry, Report
 
 
 def evaluate(

@@ -6,13 +6,38 @@ import typer
 
 from ..about import __version__
 from ..command import run
-from . import compare, convert, evaluate, parse, vectors
-
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+from . import (
+    compare,
+    convert,
+    corpus,
+    dedup,
+    evaluate,
+    parse,
+    search,
+    serve,
+    stream,
+    summarize,
+    thesaurus,
+    train,
+    vectors,
 )
-for command in (compare.compare, evaluate.evaluate, parse.parse, convert.convert):
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    compare.compare,
+    dedup.dedup,
+    search.search,
+    stream.stream,
+    summarize.summarize,
+    thesaurus.thesaurus,
+    parse.parse,
+    evaluate.evaluate,
+    train.train,
+    convert.convert,
+    serve.serve,
+):
     app.command()(command)
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(vectors.app, name="vectors")
 
 

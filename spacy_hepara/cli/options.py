@@ -5,23 +5,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import ModelError
-
 if TYPE_CHECKING:
     from spacy.language import Language
 
 File = Annotated[
-    str,
-    typer.Argument(help="Text, CSV, TSV, xlsx, JSON or JSON Lines; - is standard input.", show_default=False),
+    str, typer.Argument(help="Text, CSV, TSV, xlsx, JSON or JSON Lines; - is standard input.", show_default=False)
 ]
-Model = Annotated[
-    str | None, typer.Option(help="A pipeline's folder or package, in place of the bundled one.")
-]
+Model = Annotated[str | None, typer.Option(help="A pipeline's folder or package, in place of the bundled one.")]
 Format = Annotated[str | None, typer.Option("--format", help="text, jsonl, csv, xlsx or html.")]
-Output = Annotated[
-    Path | None, typer.Option("--output", "-o", help="A file to write; its extension picks the format.")
-]
+Output = Annotated[Path | None, typer.Option("--output", "-o", help="A file to write; its extension picks the format.")]
 Column = Annotated[str | None, typer.Option(help="The column's name, or its number from 1.")]
+TimeZone = Annotated[str, typer.Option(help="The zone of times that carry no offset.")]
+MonthFirst = Annotated[bool, typer.Option("--month-first", help="Read 03/04/2026 as the fourth of March.")]
+Host = Annotated[str, typer.Option(help="The address to listen on. There is no password, so keep it local.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
 Trees = Annotated[str | None, typer.Option(help="dependency, constituency or balanced.")]
 
 
@@ -35,7 +32,6 @@ def load_pipeline(model: str | None, trees: str | None = None) -> "Language":
 
 
 def component(nlp: "Language", factory: str) -> Any:
-    for name, found in nlp.components:
-        if nlp.get_pipe_meta(name).factory == factory:
-            return found
-    raise ModelError(f"This pipeline has no {factory}. Choose another with --model.")
+    from ..pipeline.analysis import own_component
+
+    return own_component(nlp, factory)

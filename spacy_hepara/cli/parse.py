@@ -9,9 +9,10 @@ import typer
 from ..batches import batches
 from ..files.documents import read_paragraphs
 from ..parse import Parse
+from ..progress import progress
 from ..render.conllu import conllu_sentences, word_fields
 from .options import Column, File, Model, Output, component, load_pipeline
-from .report import Entry, Report, progress
+from .report import Entry, Report
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -22,9 +23,7 @@ def parse(
     lines: Annotated[bool, typer.Option("--lines", help="Each line is one sentence.")] = False,
     text_column: Column = None,
     model: Model = None,
-    format_: Annotated[
-        str | None, typer.Option("--format", help="conllu, penn, html, jsonl, csv or xlsx.")
-    ] = None,
+    format_: Annotated[str | None, typer.Option("--format", help="conllu, penn, html, jsonl, csv or xlsx.")] = None,
     output: Output = None,
 ) -> None:
     """Segment, tag and parse Hebrew text, as CoNLL-U."""
@@ -32,9 +31,7 @@ def parse(
     texts = progress(read_paragraphs(file, by_lines=lines, column=text_column), "Parsing", " texts")
     nlp = load_pipeline(model)
     segmenter, syntax = component(nlp, "hepara_segmenter"), component(nlp, "hepara_syntax")
-    parsed = (
-        syntax.parse(segmenter.segment(batch, one_sentence=lines)) for batch in batches(texts, 1024, len)
-    )
+    parsed = (syntax.parse(segmenter.segment(batch, one_sentence=lines)) for batch in batches(texts, 1024, len))
     if report.format == "penn":
         entries = _penn(parsed, nlp)
     elif report.format in ("conllu", "html"):
@@ -64,8 +61,7 @@ def _displacy(found: Parse, nlp: "Language") -> Any:
     options = {"distance": 95, "collapse_punct": False, "compact": True}
     # displaCy escapes the words.
     drawn = [
-        displacy.render(sentence, options=options, jupyter=False)
-        for sentence in parsed_doc(nlp.vocab, found).sents
+        displacy.render(sentence, options=options, jupyter=False) for sentence in parsed_doc(nlp.vocab, found).sents
     ]
     return Markup("".join(f'<div dir="rtl" style="overflow-x:auto">{svg}</div>' for svg in drawn))
 

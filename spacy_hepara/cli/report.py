@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import typer
 
@@ -13,8 +13,6 @@ from ..files.destination import check_destination, open_destination
 from ..files.table import Row, Table
 from ..files.writers import as_grid, to_json, write_csv, write_lines, write_xlsx
 from ..render.terminal import printable
-
-Item = TypeVar("Item")
 
 FORMATS = ("text", "jsonl", "csv", "xlsx", "html")
 _FORMAT_OF_SUFFIX = {".txt": "text", ".ndjson": "jsonl", ".htm": "html", ".ptb": "penn"}
@@ -31,12 +29,6 @@ class Entry:
     row: Row | None = None
 
 
-def progress(items: Iterable[Item], description: str, unit: str = " rows") -> Iterable[Item]:
-    from tqdm import tqdm
-
-    return tqdm(items, desc=description, unit=unit, disable=None, delay=2, leave=False)
-
-
 class Report:
     def __init__(
         self,
@@ -50,9 +42,7 @@ class Report:
             name = formats[0] if name == "text" else name
         self.format, self.output, self.bad_rows = (name or formats[0]).lower(), output, 0
         if self.format not in formats and not (self.format in ("json", "tsv") and "csv" in formats):
-            raise FileError(
-                f"This command cannot write {self.format}. Choose with --format: {', '.join(formats)}."
-            )
+            raise FileError(f"This command cannot write {self.format}. Choose with --format: {', '.join(formats)}.")
         if self.format == "xlsx" and output is None and sys.stdout.isatty():
             raise FileError("xlsx is not for the screen. Name a file with --output.")
         check_destination(output, inputs)
@@ -96,9 +86,7 @@ class Report:
             elif self.format == "html":
                 from ..render.html import page
 
-                parts = (
-                    page_parts(entries) if page_parts else (entry.html() for entry in entries if entry.html)
-                )
+                parts = page_parts(entries) if page_parts else (entry.html() for entry in entries if entry.html)
                 stream.writelines(chunk.encode("utf-8", "replace") for chunk in page(title, parts))
             else:
                 self._write_text((text for entry in entries if (text := entry.text())), stream, live)

@@ -30,8 +30,7 @@ def similar(
     nearest = component(load_pipeline(model), "hepara_vectors").most_similar(word, n=count)
     line = "{:.3f}  {}".format
     report.write(
-        Entry({"word": other, "cosine": round(cosine, 4)}, partial(line, cosine, other))
-        for other, cosine in nearest
+        Entry({"word": other, "cosine": round(cosine, 4)}, partial(line, cosine, other)) for other, cosine in nearest
     )
 
 
@@ -57,9 +56,7 @@ def export(
 
 @app.command()
 def train(
-    files: Annotated[
-        list[str], typer.Argument(help="Raw text, a sentence or a paragraph a line.", show_default=False)
-    ],
+    files: Annotated[list[str], typer.Argument(help="Raw text, a sentence or a paragraph a line.", show_default=False)],
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder. Name it again to resume.")],
     width: Annotated[int, typer.Option(min=2, max=1000, help="Dimensions.")] = 100,
     vocabulary: Annotated[
@@ -75,7 +72,5 @@ def train(
 
     lines = (line for file in files for line in read_paragraphs(file, by_lines=True))
     segmenter = component(load_pipeline(model), "hepara_segmenter")
-    train_on_own_text(
-        files, lines, segmenter, output, width=width, vocabulary=vocabulary, epochs=epochs, seed=seed
-    )
+    train_on_own_text(files, lines, segmenter, output, width=width, vocabulary=vocabulary, epochs=epochs, seed=seed)
     typer.echo(f"Saved to {output}. Try: hepara vectors similar WORD --model {output}", err=True)

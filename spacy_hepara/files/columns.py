@@ -16,17 +16,18 @@ _NAMES = {
     "a": "a texta text1 sentence1 sentencea s1 first א טקסטא טקסט1 משפטא משפט1 כותרתא כותרת1",
     "b": "b textb text2 sentence2 sentenceb s2 second ב טקסטב טקסט2 משפטב משפט2 כותרתב כותרת2",
     "text": _TEXT,
+    "query": f"query question שאילתה שאלה {_TEXT}",
     "title": f"title headline כותרת {_TEXT}",
     "published": "published date time datetime timestamp pubdate publishedat תאריך זמן מועד פורסם תאריךפרסום",
     "source": "source outlet site מקור אתר",
     "label": "label gold paraphrase relation תווית תיוג סיווג",
     "relation": "relation יחס",
 }
-_TEXT_ROLES = ("a", "b", "text", "title")
+_TEXT_ROLES = ("a", "b", "text", "title", "query")
 _OPTIONAL_ROLES = ("source", "relation")
 _HEBREW = re.compile("[א-ת]")
 _DATE = re.compile(r"\s*\d{1,4}[-./]\d{1,2}[-./]\d{1,4}")
-_USUAL_OTHER_NAMES = frozenset("id מזהה מספר מס שם הערות הערה תשובה קטגוריה".split())
+_USUAL_OTHER_NAMES = frozenset(["id", "מזהה", "מספר", "מס", "שם", "הערות", "הערה", "תשובה", "קטגוריה"])
 
 
 def _plain(name: Any) -> str:
@@ -69,19 +70,13 @@ def find_header(records: Sequence[Sequence[Any]], wanted: Wanted) -> tuple[int, 
 
 def _looks_like_header(first: Sequence[Any], rest: Sequence[Sequence[Any]]) -> bool:
     cells = [cell for cell in first if not is_blank(cell)]
-    if (
-        len(cells) < 2
-        or not rest
-        or any(not isinstance(c, str) or len(c.split()) > 3 or _is_figure(c) for c in cells)
-    ):
+    if len(cells) < 2 or not rest or any(not isinstance(c, str) or len(c.split()) > 3 or _is_figure(c) for c in cells):
         return False
     known = _USUAL_OTHER_NAMES.union(*(names.split() for names in _NAMES.values()))
     for place, cell in enumerate(first):
         below = [record[place] for record in rest if place < len(record) and not is_blank(record[place])]
         if below and not is_blank(cell):
-            foreign_over_hebrew = not _HEBREW.search(cell) and all(
-                _HEBREW.search(str(value)) for value in below
-            )
+            foreign_over_hebrew = not _HEBREW.search(cell) and all(_HEBREW.search(str(value)) for value in below)
             if _plain(cell) in known or foreign_over_hebrew or all(map(_is_figure, below)):
                 return True
     return False
@@ -98,9 +93,7 @@ def assign_roles(
     roles = {}
     for role, chosen in wanted.items():
         by_number = (
-            columns[int(chosen) - 1]
-            if chosen and chosen.isdecimal() and 0 < int(chosen) <= len(columns)
-            else None
+            columns[int(chosen) - 1] if chosen and chosen.isdecimal() and 0 < int(chosen) <= len(columns) else None
         )
         if column := _named(role, chosen, columns) or by_number:
             roles[role] = column
@@ -114,11 +107,7 @@ def assign_roles(
     for group, tests in (
         (
             _TEXT_ROLES,
-            [
-                lambda value: _HEBREW.search(value) and " " in value.strip(),
-                _HEBREW.search,
-                lambda value: True,
-            ],
+            [lambda value: _HEBREW.search(value) and " " in value.strip(), _HEBREW.search, lambda value: True],
         ),
         (("published",), [_DATE.match]),
         (("label",), [lambda value: True]),
@@ -131,6 +120,7 @@ def assign_roles(
     if missing := [role for role in wanted if role not in roles and role not in _OPTIONAL_ROLES]:
         options = " and ".join(f"--{role}-column" for role in missing)
         raise FileError(
-            f"{name}: which column is {' and which is '.join(missing)}? Say with {options}. Its columns are: {', '.join(columns)}."
+            f"{name}: which column is {' and which is '.join(missing)}? Say with {options}. "
+            f"Its columns are: {', '.join(columns)}."
         )
     return roles

@@ -23,7 +23,8 @@ def split_records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
 
     def extended(text: str, at: int) -> tuple[str, re.Match[str] | None]:
         """Try further lines for the end of a quoted cell, and put them back if they do not hold it."""
-        taken, longer = [], text
+        taken: list[tuple[int, str]] = []
+        longer = text
         while left_open.match(longer, at) and len(taken) < _MOST_LINES_IN_A_CELL and (line := next_line()):
             taken.append(line)
             longer += line[1]

@@ -40,9 +40,7 @@ def open_destination(path: Path | None) -> Iterator[BinaryIO]:
                 partial.chmod(target.stat().st_mode)
             partial.replace(target)
     except OSError as error:
-        raise FileError(
-            f"{path} cannot be written: {error.strerror}. Is it open in another program?"
-        ) from error
+        raise FileError(f"{path} cannot be written: {error.strerror}. Is it open in another program?") from error
     finally:
         if not special:
             partial.unlink(missing_ok=True)

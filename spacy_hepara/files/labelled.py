@@ -1,6 +1,6 @@
 """Pairs with labels, as fine as a relation or as coarse as yes and no."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,11 +9,11 @@ from ..errors import FileError
 from .columns import Wanted, is_blank
 from .table import Row, Table, read_table
 
-_ALLOWED: dict[str, list[Relation]] = {
+_ALLOWED: dict[str, Sequence[Relation]] = {
     **{label: [relation for relation in RELATIONS if LABEL_OF[relation] == label] for label in LABELS},
     **{relation: [relation] for relation in RELATIONS},
-    **dict.fromkeys(["1", "1.0", "yes", "y", "true", "כן"], list(RELATIONS[:1])),
-    **dict.fromkeys(["0", "0.0", "no", "n", "false", "לא"], list(RELATIONS[1:])),
+    **dict.fromkeys(["1", "1.0", "yes", "y", "true", "כן"], RELATIONS[:1]),
+    **dict.fromkeys(["0", "0.0", "no", "n", "false", "לא"], RELATIONS[1:]),
 }
 
 
@@ -35,7 +35,7 @@ def labelled_pair(table: Table, row: Row) -> LabelledPair:
         names = ", ".join([*LABELS, *RELATIONS])
         row.error = row.error or f"the label {table.text(row, 'label')!r} is none of yes, no, {names}."
     finer = [name for name in allowed if name == relation]
-    return LabelledPair(table.text(row, "a"), table.text(row, "b"), finer or allowed)
+    return LabelledPair(table.text(row, "a"), table.text(row, "b"), finer or list(allowed))
 
 
 def read_labelled_pairs(path: str | Path, columns: Wanted | None = None) -> Iterator[LabelledPair]:

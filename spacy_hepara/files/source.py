@@ -15,6 +15,8 @@ from ..limits import MAX_LINE_CHARACTERS
 
 STANDARD_INPUT = "-"
 _HEAD_BYTES = 1 << 20
+# A JSON document is often written on one line.
+_LONGEST_JSON = 200_000_000
 _ENCODINGS = ["utf_8", "utf_16", "cp1255"]
 
 
@@ -52,9 +54,7 @@ class Source:
                 stream = cast(BinaryIO, gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(self.head, stream))))
                 self.head = self._read_head(stream)
         except (OSError, EOFError, zlib.error) as error:
-            raise FileError(
-                f"{self.name} cannot be read: {getattr(error, 'strerror', None) or error}."
-            ) from error
+            raise FileError(f"{self.name} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
         self.stream = io.BufferedReader(_Rewound(self.head, stream))
         self.encoding = "utf_8"
 
@@ -66,28 +66,24 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """Each line with its ending as a plain newline."""
-        whole_lines = self.head[: self.head.rfind(b"\n")] if len(self.head) >= _HEAD_BYTES else self.head
-        found = from_bytes(
-            whole_lines, cp_isolation=_ENCODINGS, threshold=100.0, preemptive_behaviour=False
-        ).best()
+        # The head may end in the middle of a character, so it is cut back to the end of a line or a word.
+        whole_lines = self.head
+        if len(self.head) >= _HEAD_BYTES:
+            whole_lines = self.head.rpartition(b"\n")[0] or self.head.rpartition(b" ")[0] or self.head[:2]
+        limit = _LONGEST_JSON if self.suffix == ".json" else MAX_LINE_CHARACTERS
+        found = from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=100.0, preemptive_behaviour=False).best()
         if found is None or "\0" in str(found):
-            raise FileError(
-                f"{self.name} is not text in UTF-8, UTF-16 or windows-1255. Save it as UTF-8, CSV or xlsx."
-            )
+            raise FileError(f"{self.name} is not text in UTF-8, UTF-16 or windows-1255. Save it as UTF-8, CSV or xlsx.")
         self.encoding = found.encoding
         number = 0
         try:
             with io.TextIOWrapper(
                 self.stream, "utf_8_sig" if self.encoding in ("utf_8", "ascii") else self.encoding
             ) as text:
-                while line := text.readline(MAX_LINE_CHARACTERS + 2):
+                while line := text.readline(limit + 2):
                     number += 1
-                    if len(line.rstrip("\n")) > MAX_LINE_CHARACTERS:
-                        raise FileError(
-                            f"{self.name}, line {number}: past the limit of {MAX_LINE_CHARACTERS:,} characters."
-                        )
+                    if len(line.rstrip("\n")) > limit:
+                        raise FileError(f"{self.name}, line {number}: past the limit of {limit:,} characters.")
                     yield line
         except (UnicodeError, OSError, EOFError, zlib.error) as error:
-            raise FileError(
-                f"{self.name} is damaged, or mixes encodings, after line {number}: {error}"
-            ) from error
+            raise FileError(f"{self.name} is damaged, or mixes encodings, after line {number}: {error}") from error

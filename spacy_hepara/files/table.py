@@ -82,9 +82,7 @@ def _choose_delimiter(head: Sequence[str], suffix: str, wanted: Wanted) -> str |
     is_table = suffix in (".csv", ".tsv", ".tab")
     split = {mark: [cells for _, cells in split_records(head, mark) if any(cells)] for mark in _DELIMITERS}
     for mark, records in split.items():
-        if any(
-            len(cells) > 1 and names_all(cells, wanted) for cells in records[: _SAMPLE if is_table else 4]
-        ):
+        if any(len(cells) > 1 and names_all(cells, wanted) for cells in records[: _SAMPLE if is_table else 4]):
             return mark
     one_column = len(wanted) == 1 and not any(wanted.values())
     if one_column and not is_table:
@@ -99,9 +97,7 @@ def _choose_delimiter(head: Sequence[str], suffix: str, wanted: Wanted) -> str |
     best = "\t" if agreement("\t") > 0.5 else max(_DELIMITERS, key=agreement)
     # Commas in running text have a space after them, and do not make columns.
     running = best == "," and all(cell[:1] == " " for cells in split[","] for cell in cells[1:])
-    return (
-        _NO_DELIMITER if not agreement(best) or (one_column and (running or agreement(best) < 0.7)) else best
-    )
+    return _NO_DELIMITER if not agreement(best) or (one_column and (running or agreement(best) < 0.7)) else best
 
 
 def _sheet_records(source: Source) -> Iterator[tuple[int, list[Any]]]:
@@ -114,15 +110,11 @@ def _sheet_records(source: Source) -> Iterator[tuple[int, list[Any]]]:
         for sheet in sheets:
             sheet.reset_dimensions()  # some writers state a wrong size
         filled = [
-            sheet
-            for sheet in sheets
-            if any(any(cells) for cells in sheet.iter_rows(max_row=_SAMPLE, values_only=True))
+            sheet for sheet in sheets if any(any(cells) for cells in sheet.iter_rows(max_row=_SAMPLE, values_only=True))
         ]
         if len(filled) > 1:
             names = ", ".join(sheet.title for sheet in filled)
-            raise FileError(
-                f"{source.name} has several sheets with data ({names}). Save the one you mean by itself."
-            )
+            raise FileError(f"{source.name} has several sheets with data ({names}). Save the one you mean by itself.")
         for number, cells in enumerate(filled[0].iter_rows(values_only=True) if filled else (), start=1):
             yield number, [cell.isoformat() if hasattr(cell, "isoformat") else cell for cell in cells]
     except FileError:
@@ -131,9 +123,7 @@ def _sheet_records(source: Source) -> Iterator[tuple[int, list[Any]]]:
         raise FileError(f"{source.name} cannot be read as xlsx: {error}") from error
 
 
-def _from_records(
-    name: str, kind: str, records: Iterable[tuple[int, list[Any]]], wanted: Wanted, ahead: int
-) -> Table:
+def _from_records(name: str, kind: str, records: Iterable[tuple[int, list[Any]]], wanted: Wanted, ahead: int) -> Table:
     filled = (record for record in records if not all(map(is_blank, record[1])))
     head = list(islice(filled, ahead))
     if not head:
@@ -168,9 +158,7 @@ def _row(line: int, cells: list[Any], columns: list[str]) -> Row:
         return Row(line, values)
     values |= {f"({place + 1})": cells[place] for place in range(len(columns), len(cells))}
     return Row(
-        line,
-        values,
-        f"{len(cells)} cells where {len(columns)} are expected. Quote text that holds the delimiter.",
+        line, values, f"{len(cells)} cells where {len(columns)} are expected. Quote text that holds the delimiter."
     )
 
 
@@ -181,10 +169,7 @@ def _from_json(name: str, lines: Iterator[str], head: Sequence[str], ahead: int)
     if whole or (len(filled) == 1 and _holds_rows(by_lines[0].raw or by_lines[0].values)):
         kind, rows = "json", _json_document(name, "".join(lines))
     else:
-        kind, rows = (
-            "jsonl",
-            (_json_row(number, line) for number, line in enumerate(lines, start=1) if line.strip()),
-        )
+        kind, rows = ("jsonl", (_json_row(number, line) for number, line in enumerate(lines, start=1) if line.strip()))
     sample = list(islice(rows, ahead))
     columns = list(dict.fromkeys(column for row in sample if not row.error for column in row.values))
     return Table(name, kind, chain(sample, rows), columns)
@@ -192,9 +177,7 @@ def _from_json(name: str, lines: Iterator[str], head: Sequence[str], ahead: int)
 
 def _holds_rows(value: Any) -> bool:
     if isinstance(value, dict):
-        lists = [
-            item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)
-        ]
+        lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
         return len(lists) == 1 and not any(isinstance(item, str) and " " in item for item in value.values())
     return isinstance(value, list)
 
@@ -205,9 +188,7 @@ def _json_document(name: str, text: str) -> Iterator[Row]:
     except (ValueError, RecursionError) as error:
         raise FileError(f"{name} is not valid JSON: {error}") from error
     if isinstance(value, dict) and _holds_rows(value):
-        value = next(
-            item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)
-        )
+        value = next(item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict))
     items = value if isinstance(value, list) else [value]
     return (_json_value(number, item) for number, item in enumerate(items, start=1))
 
@@ -217,10 +198,7 @@ def _json_row(line: int, text: str) -> Row:
         return _json_value(line, json.loads(text))
     except (ValueError, RecursionError) as error:
         return Row(
-            line,
-            {"line": text.rstrip("\n")},
-            f"not valid JSON: {getattr(error, 'msg', error)}.",
-            text.rstrip("\n"),
+            line, {"line": text.rstrip("\n")}, f"not valid JSON: {getattr(error, 'msg', error)}.", text.rstrip("\n")
         )
 
 

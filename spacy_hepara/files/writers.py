@@ -2,11 +2,14 @@
 
 import codecs
 import csv
+import gzip
 import json
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, BinaryIO
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any, BinaryIO, cast
 
 from .table import Row, Table
 
@@ -43,9 +46,7 @@ def as_grid(rows: Iterable[tuple[Cells, Cells]], header: Sequence[str] = ()) -> 
             yield [to_json(cell) if isinstance(cell, dict | list) else cell for cell in cells]
 
 
-def write_csv(
-    grid: Iterable[list[Any]], stream: BinaryIO, delimiter: str = ",", *, verbatim: bool = False
-) -> None:
+def write_csv(grid: Iterable[list[Any]], stream: BinaryIO, delimiter: str = ",", *, verbatim: bool = False) -> None:
     """The byte order mark makes Excel read it as UTF-8."""
     stream.write(codecs.BOM_UTF8)
     writer = csv.writer(codecs.getwriter("utf-8")(stream, "backslashreplace"), delimiter=delimiter)
@@ -53,9 +54,7 @@ def write_csv(
 
 
 def _inert(cell: Any) -> Any:
-    return (
-        f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
-    )
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def write_xlsx(grid: Iterable[list[Any]], stream: BinaryIO) -> None:
@@ -77,8 +76,13 @@ def write_xlsx(grid: Iterable[list[Any]], stream: BinaryIO) -> None:
     book.save(stream)
 
 
-def write_like(table: Table, rows: Iterable[Row], stream: BinaryIO) -> None:
-    """The user's own rows, unchanged, in the format that they came in."""
+def write_like(table: Table, rows: Iterable[Row], stream: BinaryIO, path: Path) -> None:
+    """The user's own rows, unchanged, in the format that they came in, gzipped if the name says so."""
+    with gzip.GzipFile("", "wb", fileobj=stream, mtime=0) if path.suffix == ".gz" else nullcontext(stream) as target:
+        _write_rows(table, rows, cast(BinaryIO, target))
+
+
+def _write_rows(table: Table, rows: Iterable[Row], stream: BinaryIO) -> None:
     if table.format == "text":
         header = table.columns if table.has_header else []
         write_lines([*header, *(row.values[table.columns[0]] for row in rows)], stream)

@@ -20,6 +20,16 @@ _HEBREW_LETTER = re.compile("[א-ײ\ufb1d-\ufb4f]")
 _NOT_SKELETON = re.compile(r"[\W_וי]")
 # Marks whose presence is a matter of typing. A comma, a colon or a question mark can change the sense.
 _IDLE_MARKS = frozenset(["-", "--", '"', "'", ".", "!"])
+_RELATION_OF_LIST = {
+    "synonyms": "synonym",
+    "near_synonyms": "near synonym",
+    "antonyms": "antonym",
+    "opposites": "antonym",
+    "alternatives": "alternative",
+    "siblings": "sibling",
+}
+# Long words are mostly borrowed, and their sounds can be spelled either way.
+_SOUND_ALIKE = str.maketrans("טק", "תכ")
 
 
 @cache
@@ -35,7 +45,8 @@ class HebrewLexicon(Lexicon):
         return bool(_HEBREW_LETTER.search(text)) or not any(map(str.isalpha, text))
 
     def loose_spelling(self, word: str) -> str:
-        return _VOWEL_LETTERS.sub("", word.translate(FINALS))
+        loose = _VOWEL_LETTERS.sub("", word.translate(FINALS))
+        return loose.translate(_SOUND_ALIKE) if len(loose) > 3 else loose
 
     def root(self, lemma: str) -> str:
         return _WEAK_LETTERS.sub("", lemma.translate(FINALS)) or lemma
@@ -53,9 +64,9 @@ class HebrewLexicon(Lexicon):
         return read_numbers(norms, pos, super().numbers(norms, pos))
 
     def related_words(self) -> Iterator[tuple[str, str, str]]:
-        for name in ("synonym", "antonym", "alternative"):
-            for group in read_list(f"{name}s"):
-                yield from ((first, second, name) for first, second in combinations(group, 2))
+        for name, relation in _RELATION_OF_LIST.items():
+            for group in read_list(name):
+                yield from ((first, second, relation) for first, second in combinations(group, 2))
         for acronym, expansion in read_list("acronyms"):
             for word in re.split("[ -]", expansion):
                 # The segmenter takes the article off either one.

@@ -9,6 +9,4 @@ from .normal import normalise
 @cache
 def read_list(name: str) -> list[list[str]]:
     text = (Path(__file__).parent / "data" / f"{name}.tsv").read_text(encoding="utf-8")
-    return [
-        [normalise(word) for word in line.split("\t")] for line in text.splitlines() if line[:1] not in "#"
-    ]
+    return [[normalise(word) for word in line.split("\t")] for line in text.splitlines() if line[:1] not in "#"]

@@ -8,9 +8,9 @@ from .lists import read_list
 
 # These count only after a number: alone, מאות is "hundreds", which has no one value.
 _PLURAL_SCALES = {"מאות": 100, "אלפים": 1000, "מיליונים": 10**6, "מיליוני": 10**6, "מיליארדים": 10**9}
-_DUALS = frozenset("יומיים שבועיים חודשיים שנתיים שעתיים פעמיים".split())
+_DUALS = frozenset(["יומיים", "שבועיים", "חודשיים", "שנתיים", "שעתיים", "פעמיים"])
 # Each is also an ordinary word: second, satisfied, century, rejoices.
-_AMBIGUOUS = frozenset("שני שבע שבעה מאה שש ששה ששים מחצית רבע".split())
+_AMBIGUOUS = frozenset(["שני", "שבע", "שבעה", "מאה", "שש", "ששה", "ששים", "מחצית", "רבע"])
 
 
 @cache

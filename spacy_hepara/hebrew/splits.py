@@ -13,18 +13,42 @@ _PREPOSITIONS = ["", "ב", "כ", "ל", "מ", "מ ל", "מ ב", "כ ב", "כ ל",
 PREFIXES = sorted(
     {
         tuple(" ".join(slots).split())
-        for slots in product(
-            ["", "ו"], ["", "ש", "כש", "לכש", "ש כש", "מש", "ה"], _PREPOSITIONS, ["", "ה", "ש"]
-        )
+        for slots in product(["", "ו"], ["", "ש", "כש", "לכש", "ש כש", "מש", "ה"], _PREPOSITIONS, ["", "ה", "ש"])
     }
 )
-SUFFIXES = ["", *"י ך ו ה ם ן נו כם כן הם הן ני הו יו יה יך ינו יכם יכן יהם יהן יי".split()]
+SUFFIXES = [
+    "",
+    *[
+        "י",
+        "ך",
+        "ו",
+        "ה",
+        "ם",
+        "ן",
+        "נו",
+        "כם",
+        "כן",
+        "הם",
+        "הן",
+        "ני",
+        "הו",
+        "יו",
+        "יה",
+        "יך",
+        "ינו",
+        "יכם",
+        "יכן",
+        "יהם",
+        "יהן",
+        "יי",
+    ],
+]
 
 # How often raw text has a stem with other affixes tells whether it is a word, and of what kind.
 # Each probe is (letters before, letters to cut from the stem's end, letters after).
 _PROBES = [
-    *[(before, 0, "") for before in ["", *"ה ו ב ל מ ש כ וה שה מה כש".split()]],
-    *[("", 0, after) for after in "ים ות ה י ו ת ית ם נו".split()],
+    *[(before, 0, "") for before in ["", *["ה", "ו", "ב", "ל", "מ", "ש", "כ", "וה", "שה", "מה", "כש"]]],
+    *[("", 0, after) for after in ["ים", "ות", "ה", "י", "ו", "ת", "ית", "ם", "נו"]],
     *[(before, 1, after) for before in ("", "ה") for after in ("", "ה", "ים", "ות")],
     *[(before, 2, after) for before in ("", "ה") for after in ("", "ה")],
 ]
@@ -79,7 +103,7 @@ def cuts_of(prefix: int, suffix: int, length: int) -> tuple[int, ...]:
 @kernel
 def _has_affix(codes: np.ndarray, at: int, affixes: tuple[np.ndarray, np.ndarray], affix: int) -> bool:
     letters, bounds = affixes
-    for index in range(bounds[affix], bounds[affix + 1]):
+    for index in range(bounds[affix], bounds[affix + 1]):  # noqa: SIM110 (Numba has no generators)
         if codes[at + index - bounds[affix]] != letters[index]:
             return False
     return True

@@ -7,15 +7,18 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..comparison import Link, Relation
-from ..lexicon import WORD_RELATIONS, Lexicon
+from ..lexicon import Lexicon, relation_bits
 from ..trees import leaves as leaf
-from ..trees.encoding import Passage
 from .features import relations_between
 from .sides import Side
 
 Item = TypeVar("Item")
 
-_EQUIVALENT = sum(1 << WORD_RELATIONS.index(name) for name in ("synonym", "abbreviation"))
+_EQUIVALENT, _OPPOSED = "equivalent", "opposed"
+_BITS = {
+    _EQUIVALENT: relation_bits("synonym", "near synonym", "abbreviation"),
+    _OPPOSED: relation_bits("antonym", "alternative"),
+}
 _LONGEST_DIFFERENCE = 6
 
 
@@ -25,32 +28,22 @@ class Difference(NamedTuple):
     b: list[int]
 
 
-def match_if_typed_alike(a: Passage, b: Passage, lexicon: Lexicon) -> list[Link] | None:
+def match_if_typed_alike(a: str, b: str, lexicon: Lexicon, offsets: tuple[int, int] = (0, 0)) -> list[Link] | None:
     """Texts that differ only in how they are typed match word for word, at no cost."""
-    texts = a.text[a.start : a.end], b.text[b.start : b.end]
-    if lexicon.skeleton(texts[0]) != lexicon.skeleton(texts[1]):
+    if lexicon.skeleton(a) != lexicon.skeleton(b):
         return None
-    ours, theirs = map(lexicon.typed_words, texts)
-    if len(ours) != len(theirs) or any(
-        x.spellings.isdisjoint(y.spellings) for x, y in zip(ours, theirs, strict=True)
-    ):
+    ours, theirs = lexicon.typed_words(a), lexicon.typed_words(b)
+    if len(ours) != len(theirs) or any(x.spellings.isdisjoint(y.spellings) for x, y in zip(ours, theirs, strict=True)):
         return None
-    links: list[Link] = []
-    for x, y in zip(ours, theirs, strict=True):
-        if not all(map(leaf.is_punctuation, x.spellings)):
-            links.append(
-                Link(
-                    "match",
-                    [[a.start + x.start, a.start + x.end]],
-                    [[b.start + y.start, b.start + y.end]],
-                    0.0,
-                )
-            )
-    return links
+    return [
+        Link("match", [[offsets[0] + x.start, offsets[0] + x.end]], [[offsets[1] + y.start, offsets[1] + y.end]], 0.0)
+        for x, y in zip(ours, theirs, strict=True)
+        if not all(map(leaf.is_punctuation, x.spellings))
+    ]
 
 
 def lone_difference(a: Side, b: Side, tables: dict[str, np.ndarray]) -> Difference | None:
-    """The leaves of the one number, name or negation that is all that the texts differ in."""
+    """The leaves of the one number, name, negation or opposite that is all that the texts differ in."""
     if abs(len(a.words) - len(b.words)) > _LONGEST_DIFFERENCE:
         return None
     a_words, b_words = _unshared(a.words, b.words, _as_typed(a), _as_typed(b))
@@ -65,10 +58,11 @@ def lone_difference(a: Side, b: Side, tables: dict[str, np.ndarray]) -> Differen
 
     if all_are(leaf.NEGATOR) and (len(ours) + len(theirs)) % 2:
         return Difference("conflict", ours, theirs)
-    if all_are(leaf.NUMBER) and set(map(_column(a, leaf.VALUE), ours)) != set(
-        map(_column(b, leaf.VALUE), theirs)
-    ):
+    if all_are(leaf.NUMBER) and set(map(_column(a, leaf.VALUE), ours)) != set(map(_column(b, leaf.VALUE), theirs)):
         return Difference("conflict" if ours and theirs else "a_adds" if ours else "b_adds", ours, theirs)
+    in_one_place = len(ours) == len(theirs) == len(a_words) == len(b_words) == 1 and ours == theirs
+    if in_one_place and _related(a.leaves[ours[0]], b.leaves[theirs[0]], tables) == _OPPOSED:
+        return Difference("conflict", ours, theirs)
     if ours and theirs and all_are(leaf.NAME):
         same_name = (_may_be_one_name(a.leaves[i], b.leaves[j], tables) for i in ours for j in theirs)
         return None if any(same_name) else Difference("conflict", ours, theirs)
@@ -104,7 +98,13 @@ def _numbers_clash(a: Side, i: int, b: Side, j: int) -> bool:
 
 def _may_be_one_name(a: np.ndarray, b: np.ndarray, tables: dict[str, np.ndarray]) -> bool:
     respelled = a[leaf.LOOSE] == b[leaf.LOOSE] and min(a[leaf.LENGTH], b[leaf.LENGTH]) >= 5
-    return bool(respelled or relations_between(a, b, tables["pairs"], tables["relations"]) & _EQUIVALENT)
+    return bool(respelled) or _related(a, b, tables) == _EQUIVALENT
+
+
+def _related(a: np.ndarray, b: np.ndarray, tables: dict[str, np.ndarray]) -> str | None:
+    """Words that the lists call both are equivalent in one of their senses."""
+    found = relations_between(a, b, tables["pairs"], tables["relations"])
+    return next((name for name, bits in _BITS.items() if found & bits), None)
 
 
 def _as_typed(side: Side) -> Callable[[range], str]:

@@ -87,13 +87,7 @@ def learned_costs(
             cost -= back[b1, a1] - back[b0, a1] - back[b1, a0] + back[b0, a0]
             if size <= _LONGEST_PHRASE and cost < _EXTRA_SHARE * weight:
                 if size > 2:
-                    cost += (
-                        _PHRASE_COST
-                        * (size - 2)
-                        * weight
-                        / size
-                        * (2 + _distance(a_vectors[a], b_vectors[b]))
-                    )
+                    cost += _PHRASE_COST * (size - 2) * weight / size * (2 + _distance(a_vectors[a], b_vectors[b]))
                 costs[a, b] = np.rint(max(cost, 0.0) / _GRAIN) * _GRAIN
     a_extras, b_extras = np.full(len(a_ranges), np.inf), np.full(len(b_ranges), np.inf)
     for leaf in range(a_leaves):
@@ -130,9 +124,7 @@ def solve_batch(
         if learned is None:
             costs = thesis_costs(*nodes), np.full(len(nodes[0]), np.inf), np.full(len(nodes[1]), np.inf)
         else:
-            costs = learned_costs(
-                *nodes, learned[0][2 * pair : 2 * pair + 2], learned[1][2 * pair : 2 * pair + 2]
-            )
+            costs = learned_costs(*nodes, learned[0][2 * pair : 2 * pair + 2], learned[1][2 * pair : 2 * pair + 2])
         chosen, item_costs, exact[pair] = solve(*nodes[:2], *costs, node_budget)
         paid[pair, : len(chosen)] = item_costs
         _number_leaves(nodes[0], chosen[:, 0], items[2 * pair])

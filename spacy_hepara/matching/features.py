@@ -1,11 +1,9 @@
 """What can be said about each pair of leaves, one from either text, before any weights are applied."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from ..jit import kernel
-from ..lexicon import WORD_RELATIONS
+from ..lexicon import WORD_RELATIONS, Lexicon, relation_bits
 from ..trees import leaves as leaf
 
 _SAME_KEYS = (leaf.NORM, leaf.LEMMA, leaf.LOOSE, leaf.LOOSE_LEMMA, leaf.ROOT)
@@ -19,43 +17,55 @@ _COMPARED_FLAGS = (
     leaf.NEGATED,
     leaf.BEFORE_GOVERNOR,
 )
-_RELATION_COUNT = len(WORD_RELATIONS)
+# Each relation counts twice: between the words themselves, and between words of their roots.
+_RELATION_COUNT = 2 * len(WORD_RELATIONS)
+_WORD_BITS = relation_bits(*WORD_RELATIONS)
+_ARTICLE = leaf.key("DET")
 
 LIKENESS, COSINE, SAME_KEY = 0, 1, 2
 RELATED = SAME_KEY + len(_SAME_KEYS)
 _OWN = RELATED + _RELATION_COUNT + len(_SAME_GRAMMAR) + 2 * len(_COMPARED_FLAGS) + 8
-FEATURES = _OWN + 11
+_SLOTS = 4
+FEATURES = _OWN + 11 + _SLOTS
 
 
-def relation_table(related: Iterable[tuple[str, str, str]]) -> dict[str, np.ndarray]:
-    """Sorted keys of word pairs, and a bit for each relation that holds between the two."""
+def relation_table(lexicon: Lexicon) -> dict[str, np.ndarray]:
+    """Sorted keys of pairs of words and of roots, and a bit for each relation that holds between the two."""
     bits: dict[int, int] = {}
-    for first, second, relation in related:
-        if first != second:
-            low, high = sorted([leaf.key(first), leaf.key(second)])
-            pair = (low << 31) ^ high
-            bits[pair] = bits.get(pair, 0) | 1 << WORD_RELATIONS.index(relation)
+    for first, second, relation in lexicon.related_words():
+        bit = relation_bits(relation)
+        for words, flag in (
+            ((first, second), bit),
+            ((lexicon.root(first), lexicon.root(second)), bit << len(WORD_RELATIONS)),
+        ):
+            low, high = sorted(map(leaf.key, words))
+            if low != high:
+                bits[(low << 31) ^ high] = bits.get((low << 31) ^ high, 0) | flag
     keys = sorted(bits)
-    return {"pairs": np.array(keys, np.int64), "relations": np.array([bits[pair] for pair in keys], np.uint8)}
+    return {"pairs": np.array(keys, np.int64), "relations": np.array([bits[pair] for pair in keys], np.uint16)}
+
+
+@kernel
+def _look_up(first: int, second: int, pairs: np.ndarray, relations: np.ndarray) -> int:
+    pair = (min(first, second) << 31) ^ max(first, second)
+    low, high = 0, len(pairs)
+    while low < high:
+        middle = (low + high) >> 1
+        if pairs[middle] < pair:
+            low = middle + 1
+        else:
+            high = middle
+    return relations[low] if low < len(pairs) and pairs[low] == pair else 0
 
 
 @kernel
 def relations_between(a: np.ndarray, b: np.ndarray, pairs: np.ndarray, relations: np.ndarray) -> int:
-    """The bits for two leaves, each by its norm or its lemma."""
+    """The bits for two leaves, each by its norm or its lemma, and above those the bits for their roots."""
     found = 0
     for a_column in range(1 + (a[leaf.NORM] != a[leaf.LEMMA])):
         for b_column in range(1 + (b[leaf.NORM] != b[leaf.LEMMA])):
-            pair = (min(a[a_column], b[b_column]) << 31) ^ max(a[a_column], b[b_column])
-            low, high = 0, len(pairs)
-            while low < high:
-                middle = (low + high) >> 1
-                if pairs[middle] < pair:
-                    low = middle + 1
-                else:
-                    high = middle
-            if low < len(pairs) and pairs[low] == pair:
-                found |= relations[low]
-    return found
+            found |= _look_up(a[a_column], b[b_column], pairs, relations) & _WORD_BITS
+    return found | (_look_up(a[leaf.ROOT], b[leaf.ROOT], pairs, relations) & ~_WORD_BITS)
 
 
 @kernel
@@ -84,25 +94,19 @@ def _describe_pair(a: np.ndarray, b: np.ndarray, cosine: float, related: int, ou
         out[at] = (a[leaf.FLAGS] & b[leaf.FLAGS] & flag) != 0
         out[at + 1] = ((a[leaf.FLAGS] ^ b[leaf.FLAGS]) & flag) != 0
         at += 2
-    letters = (
-        2
-        * _count_bits(a[leaf.GRAMS] & b[leaf.GRAMS])
-        / (_count_bits(a[leaf.GRAMS]) + _count_bits(b[leaf.GRAMS]))
-    )
+    letters = 2 * _count_bits(a[leaf.GRAMS] & b[leaf.GRAMS]) / (_count_bits(a[leaf.GRAMS]) + _count_bits(b[leaf.GRAMS]))
     numbers = a[leaf.VALUE] != 0 and b[leaf.VALUE] != 0
     equal = numbers and a[leaf.VALUE] == b[leaf.VALUE]
     near = abs(a[leaf.MAGNITUDE] - b[leaf.MAGNITUDE]) < 100 and a[leaf.PRECISION] != b[leaf.PRECISION]
     out[at], out[at + 1], out[at + 2], out[at + 3] = letters, equal, numbers and not equal, numbers and near
-    out[at + 4] = (
-        a[leaf.ROLE] + b[leaf.ROLE] == leaf.AGENT + leaf.PATIENT and a[leaf.ROLE] * b[leaf.ROLE] != 0
-    )
+    out[at + 4] = a[leaf.ROLE] + b[leaf.ROLE] == leaf.AGENT + leaf.PATIENT and a[leaf.ROLE] * b[leaf.ROLE] != 0
     out[at + 5] = min(a[leaf.LENGTH], b[leaf.LENGTH], 6) / 6
     out[at + 6] = max(cosine - 0.5, 0.0) * 2
     out[at + 7] = letters * letters
     if equal or a[leaf.NORM] == b[leaf.NORM] or a[leaf.LEMMA] == b[leaf.LEMMA]:
         out[LIKENESS] = 1.0
     else:
-        out[LIKENESS] = 0.9 * max(cosine, letters * letters, 0.8 if related else 0.0)
+        out[LIKENESS] = 0.9 * max(cosine, letters * letters, 0.8 if related & _WORD_BITS else 0.0)
 
 
 @kernel
@@ -121,9 +125,7 @@ def _describe_context(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
             for slot, step in enumerate((-2, -1, 1, 2)):
                 inside_a, inside_b = 0 <= i + step < len(a), 0 <= j + step < len(b)
                 context[slot] = (
-                    out[i + step, j + step, LIKENESS]
-                    if inside_a and inside_b
-                    else 0.5 * (inside_a == inside_b)
+                    out[i + step, j + step, LIKENESS] if inside_a and inside_b else 0.5 * (inside_a == inside_b)
                 )
             a_head, b_head = i + a[i, leaf.HEAD], j + b[j, leaf.HEAD]
             if a_head != i and b_head != j:
@@ -134,6 +136,38 @@ def _describe_context(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
             context[7], context[8] = max(a_best[i], b_best[j]) - own, min(a_best[i], b_best[j]) - own
             context[9] = (own == 1) * min(max(a_mass[i], b_mass[j]) - 1, 2) / 2
             context[10] = abs((i + 0.5) / len(a) - (j + 0.5) / len(b))
+
+
+@kernel
+def _slots(leaves: np.ndarray) -> np.ndarray:
+    """Four ways to say which place a word fills: its preposition, its role, its head, and the word before it."""
+    slots = np.zeros((len(leaves), _SLOTS), np.int64)
+    for index in range(len(leaves)):
+        row, before = leaves[index], index - 1
+        while before >= 0 and leaves[before, leaf.POS] == _ARTICLE:
+            before -= 1
+        slots[index, 0], slots[index, 1] = row[leaf.MARKER], row[leaf.ROLE]
+        slots[index, 2] = leaves[index + row[leaf.GOVERNOR], leaf.LEMMA] + row[leaf.MARKER]
+        slots[index, 3] = leaves[before, leaf.LEMMA] if before >= 0 else 0
+    return slots
+
+
+@kernel
+def _describe_exchanges(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
+    """Whether two words that both texts have took each other's places, as in "from X to Y" and "from Y to X"."""
+    a_slots, b_slots = _slots(a), _slots(b)
+    shared = [(0, 0)][:0]  # Numba infers the type from an example
+    for i in range(len(a)):
+        for j in range(len(b)):
+            is_content = not (a[i, leaf.FLAGS] | b[j, leaf.FLAGS]) & leaf.FUNCTION
+            if is_content and out[i, j, LIKENESS] > 0.7 and len(shared) < len(a) + len(b):
+                shared.append((i, j))
+    for i, j in shared:
+        for k, m in shared:
+            for slot in range(_SLOTS if i != k and j != m else 0):
+                ours, theirs = a_slots[i, slot], b_slots[j, slot]
+                if ours != theirs and ours == b_slots[m, slot] and theirs == a_slots[k, slot]:
+                    out[i, j, FEATURES - _SLOTS + slot] = 1.0
 
 
 @kernel
@@ -151,4 +185,5 @@ def pair_features(
                     related = relations_between(a[i], b[j], pairs, relations)
                 _describe_pair(a[i], b[j], cosines[pair, i, j], related, out[pair, i, j])
         _describe_context(a, b, out[pair])
+        _describe_exchanges(a, b, out[pair])
     return out

@@ -31,11 +31,7 @@ def cheapest_partition(
     tolerance, forbidden = 1e-7 * (1.0 + best_cost), _PENALTY * (1.0 + best_cost)
     basis, inverse, values = np.empty(rows, np.int64), np.empty((rows, rows)), np.empty(rows)
     reset_basis(basis, inverse, values)
-    priced, decisions, trail = (
-        np.empty(len(costs)),
-        np.zeros(rows + 1, np.int64),
-        np.zeros(rows + 1, np.int64),
-    )
+    priced, decisions, trail = (np.empty(len(costs)), np.zeros(rows + 1, np.int64), np.zeros(rows + 1, np.int64))
     pending = [(0, 0, 0)]
     exact, depth, since_reset = True, 0, 0
     pivots_left = node_budget * _STEPS_PER_NODE // (rows * rows + len(costs)) + rows
@@ -74,9 +70,7 @@ def cheapest_partition(
 
 
 @kernel
-def _price(
-    columns: np.ndarray, costs: np.ndarray, decisions: np.ndarray, forbidden: float, out: np.ndarray
-) -> None:
+def _price(columns: np.ndarray, costs: np.ndarray, decisions: np.ndarray, forbidden: float, out: np.ndarray) -> None:
     cuts = np.zeros(len(decisions), np.int64)
     for boundary in range(1, len(decisions)):
         cuts[boundary] = cuts[boundary - 1] + (decisions[boundary] == _APART)
@@ -91,9 +85,7 @@ def _price(
 
 
 @kernel
-def _round(
-    columns: np.ndarray, costs: np.ndarray, basis: np.ndarray, values: np.ndarray
-) -> tuple[np.ndarray, float]:
+def _round(columns: np.ndarray, costs: np.ndarray, basis: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, float]:
     """Take the columns that the relaxation uses by more than half, which cannot overlap, and fill the gaps."""
     rows = len(basis)
     covered, chosen = np.zeros(rows, np.bool_), np.empty(rows, np.int64)

@@ -23,9 +23,7 @@ def align_sentences(a: Encoding, b: Encoding) -> list[tuple[range, range]]:
     def best_partner(unit: int) -> tuple[float, int, int]:
         # Among equal sentences, the one in the same place wins.
         apart = np.abs(b_starts / len(b.leaves) - a_units[unit].start / len(a.leaves))
-        scores = (
-            (b_bags @ a_bags[unit]).round(4) - 1e-3 * apart - _DOUBLE_PENALTY * (b_doubles | a_doubles[unit])
-        )
+        scores = (b_bags @ a_bags[unit]).round(4) - 1e-3 * apart - _DOUBLE_PENALTY * (b_doubles | a_doubles[unit])
         scores[b_closed | (b_doubles & a_doubles[unit])] = -1
         return -float(scores.max()), unit, int(scores.argmax())
 
@@ -57,8 +55,4 @@ def _units(text: Encoding) -> tuple[list[range], np.ndarray, np.ndarray]:
     singles = np.hstack([np.add.reduceat(text.vectors[: len(weights)] * weights[:, None], starts), lemmas])
     bags = np.vstack([singles, singles[:-1] + singles[1:]])
     units = sentences + [range(first.start, second.stop) for first, second in pairwise(sentences)]
-    return (
-        units,
-        bags / (np.linalg.norm(bags, axis=1, keepdims=True) + 1e-9),
-        np.arange(len(units)) >= len(sentences),
-    )
+    return (units, bags / (np.linalg.norm(bags, axis=1, keepdims=True) + 1e-9), np.arange(len(units)) >= len(sentences))

@@ -28,9 +28,7 @@ class Side:
     def stem(self, word: range) -> int:
         if len(word) == 1:
             return word.start
-        return max(
-            word, key=lambda index: (not self.has(index, leaf.FUNCTION), self.rows[index][leaf.LENGTH])
-        )
+        return max(word, key=lambda index: (not self.has(index, leaf.FUNCTION), self.rows[index][leaf.LENGTH]))
 
     def shown_items(self, clashing: Collection[int], shared: Collection[int]) -> list[int]:
         """The item under which each word is shown: its stem's, unless only an affix clashes or has a partner."""
@@ -78,9 +76,7 @@ def links_of(a: Side, b: Side, costs: Sequence[float], clashing: Collection[int]
                 ranges[-1][1] = end
             else:
                 ranges.append([start, end])
-            totals[group] = totals.get(group, 0.0) + sum(
-                costs[side.items[i]] / sizes[side.items[i]] for i in word
-            )
+            totals[group] = totals.get(group, 0.0) + sum(costs[side.items[i]] / sizes[side.items[i]] for i in word)
             previous = item
 
     def kind(group: int) -> Kind:

@@ -19,7 +19,7 @@ _NEGATIVE: list[Relation] = [name for name in RELATIONS if LABEL_OF[name] == "ne
 
 class Verdict(NamedTuple):
     relation: Relation
-    score: float
+    odds: dict[Relation, float]
     similarity: float
     links: list[Link]
     exact: bool
@@ -38,15 +38,24 @@ class Judged(NamedTuple):
 def conclude(a: Side, b: Side, judged: Judged, tables: dict[str, np.ndarray] | None) -> Verdict:
     """With `tables` of related words, the constraints apply."""
     odds = dict(zip(RELATIONS, judged.relations, strict=True))
-    relation, score = _likeliest(odds), odds["same"]
+    relation = _likeliest(odds)
     clashing = _likeliest_clashes(a, b, judged.conflicts) if relation == "conflict" else set()
     if tables is not None and relation not in ("same_story", "unrelated"):
         if numbers := clashing_numbers(a, b):
-            relation, score, clashing = "conflict", min(score, _RULED_OUT), clashing | numbers
+            relation, odds, clashing = "conflict", _ruled(odds, "conflict"), clashing | numbers
         elif difference := lone_difference(a, b, tables):
-            relation, score = difference.relation, min(score, _RULED_OUT)
+            relation, odds = difference.relation, _ruled(odds, difference.relation)
             clashing = _isolate(a, b, difference, judged.costs)
-    return Verdict(relation, score, judged.similarity, links_of(a, b, judged.costs, clashing), judged.exact)
+    return Verdict(relation, odds, judged.similarity, links_of(a, b, judged.costs, clashing), judged.exact)
+
+
+def certain(relation: Relation) -> dict[Relation, float]:
+    return {name: float(name == relation) for name in RELATIONS}
+
+
+def _ruled(odds: dict[Relation, float], relation: Relation) -> dict[Relation, float]:
+    """A constraint takes nearly all the probability, and leaves the model's ranking of the rest."""
+    return {name: _RULED_OUT * odds[name] + (1 - _RULED_OUT) * (name == relation) for name in RELATIONS}
 
 
 def _likeliest(odds: dict[Relation, float]) -> Relation:
@@ -79,14 +88,9 @@ def _isolate(a: Side, b: Side, difference: Difference, costs: list[float]) -> se
     return {item} if difference.a and difference.b else set()
 
 
-def combine(
-    a: Encoding, b: Encoding, aligned: Sequence[tuple[range, range]], verdicts: Sequence[Verdict]
-) -> Verdict:
+def combine(a: Encoding, b: Encoding, aligned: Sequence[tuple[range, range]], verdicts: Sequence[Verdict]) -> Verdict:
     """Texts are the same if all their sentences are. Any conflict is theirs, and a lone sentence is an addition."""
-    a_alone, b_alone = (
-        _left_over(a, [ours for ours, _ in aligned]),
-        _left_over(b, [theirs for _, theirs in aligned]),
-    )
+    a_alone, b_alone = (_left_over(a, [ours for ours, _ in aligned]), _left_over(b, [theirs for _, theirs in aligned]))
     found = {verdict.relation for verdict in verdicts}
     apart = found & {"both_add", "same_story", "unrelated"}
     a_adds, b_adds = bool(a_alone or apart or "a_adds" in found), bool(b_alone or apart or "b_adds" in found)
@@ -98,7 +102,14 @@ def combine(
     else:
         relation = ("both_add" if b_adds else "a_adds") if a_adds else "b_adds" if b_adds else "same"
 
-    score = min(*(verdict.score for verdict in verdicts), _RULED_OUT if a_alone or b_alone else 1.0)
+    # The whole is as doubtful as its most doubtful part.
+    odds = dict(min(verdicts, key=lambda verdict: verdict.odds["same"]).odds)
+    if _likeliest(odds) != relation:
+        doubt = 1 - min(
+            verdict.odds["same"] + verdict.odds[verdict.relation] * (verdict.relation != "same") for verdict in verdicts
+        )
+        odds = certain(relation) | {relation: 1 - doubt}
+        odds["same_story" if relation == "both_add" else "both_add"] += doubt
     sizes = [len(ours) + len(theirs) for ours, theirs in aligned]
     closeness = sum(size * verdict.similarity for size, verdict in zip(sizes, verdicts, strict=True))
     links = [link for verdict in verdicts for link in verdict.links]
@@ -106,7 +117,7 @@ def combine(
     links += [Link("extra", [], [span], cost) for span, cost in b_alone]
     # Sentences were aligned by likeness, so nothing proves the whole match minimal unless it costs nothing.
     exact = not any(link.cost for link in links)
-    return Verdict(relation, score, closeness / (len(a.leaves) + len(b.leaves)), links, exact)
+    return Verdict(relation, odds, closeness / (len(a.leaves) + len(b.leaves)), links, exact)
 
 
 def _left_over(text: Encoding, aligned: Sequence[range]) -> list[tuple[list[int], float]]:
@@ -115,10 +126,7 @@ def _left_over(text: Encoding, aligned: Sequence[range]) -> list[tuple[list[int]
     content = (text.leaves[:, leaf.FLAGS] & leaf.FUNCTION) == 0
     spans = text.tree.spans.tolist()
     return [
-        (
-            [spans[sentence.start][0], spans[sentence.stop - 1][1]],
-            float(content[sentence.start : sentence.stop].sum()),
-        )
+        ([spans[sentence.start][0], spans[sentence.stop - 1][1]], float(content[sentence.start : sentence.stop].sum()))
         for sentence in text.sentences()
         if sentence.start not in taken
     ]

@@ -11,7 +11,7 @@ from ..trees import leaves as leaf
 from .layers import BiLSTM, HashEmbedding, SharedDropout, length_mask
 from .pairs import PairBatch, as_arrays, both_ways
 
-PAIR_WIDTH = 32
+PAIR_WIDTH = 48
 _GRAMMAR = [leaf.POS, leaf.TENSE, leaf.AGREEMENT, leaf.DEP, leaf.ROLE, leaf.MARKER, leaf.BEFORE, leaf.AFTER]
 _LIGHTEST = 0.05
 
@@ -39,13 +39,9 @@ def gather_evidence(batch: PairBatch) -> Evidence:
     places = torch.arange(mask.shape[1], device=mask.device)
     vectors = batch.vectors[(batch.bounds[:-1, None] + places) * mask]
     cosines = vectors[::2] @ vectors[1::2].transpose(1, 2)
-    features = pair_features(
-        *as_arrays(batch.leaves, batch.lengths, cosines, batch.word_pairs, batch.word_relations)
-    )
+    features = pair_features(*as_arrays(batch.leaves, batch.lengths, cosines, batch.word_pairs, batch.word_relations))
     flags = (batch.leaves[..., leaf.FLAGS, None] >> torch.arange(leaf.FLAG_COUNT, device=mask.device)) & 1
-    return Evidence(
-        batch.leaves, batch.lengths, mask, vectors, flags.float(), torch.as_tensor(features).to(vectors)
-    )
+    return Evidence(batch.leaves, batch.lengths, mask, vectors, flags.float(), torch.as_tensor(features).to(vectors))
 
 
 class Aligner(nn.Module):

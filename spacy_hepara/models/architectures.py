@@ -18,9 +18,7 @@ def build_segmenter(rows: int = 32768, width: int = 48, hidden: int = 96) -> Mod
 
 
 @registry.architectures("spacy_hepara.Syntax.v1")
-def build_syntax(
-    rows: int = 16384, embed: int = 64, width: int = 160, depth: int = 2, arc: int = 96
-) -> Model:
+def build_syntax(rows: int = 16384, embed: int = 64, width: int = 160, depth: int = 2, arc: int = 96) -> Model:
     return _wrap("syntax", "TaggerParser", rows=rows, embed=embed, width=width, depth=depth, arc=arc)
 
 

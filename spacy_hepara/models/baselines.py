@@ -19,9 +19,7 @@ def _conclude(logits: Tensor, match: list[Tensor], targets: PairTargets | None) 
     same = logits.sigmoid()[:, None]
     relations = torch.cat([pad(same, (0, len(RELATIONS) - 2)), 1 - same], dim=1)
     items, costs, exact = match
-    return Verdicts(
-        relations, same[:, 0], items, costs, exact, torch.full_like(items, -100, dtype=torch.float)
-    )
+    return Verdicts(relations, same[:, 0], items, costs, exact, torch.full_like(items, -100, dtype=torch.float))
 
 
 class ThesisThreshold(nn.Module):
@@ -62,11 +60,7 @@ class DynamicPooling(nn.Module):
 
 def _surface_features(batch: PairBatch) -> Tensor:
     """The paper's further features: three on numbers, the difference in length, and the shares of equal words."""
-    mask, norms, values = (
-        length_mask(batch.lengths),
-        batch.leaves[..., leaf.NORM],
-        batch.leaves[..., leaf.VALUE],
-    )
+    mask, norms, values = (length_mask(batch.lengths), batch.leaves[..., leaf.NORM], batch.leaves[..., leaf.VALUE])
     found = ((norms[:, :, None] == partner(norms)[:, None]).any(2) & mask).sum(1) / batch.lengths
     numbers = values != 0
     shared = (values[:, :, None] == partner(values)[:, None]).any(2) & numbers

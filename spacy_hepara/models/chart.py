@@ -36,25 +36,19 @@ class ChartParser(nn.Module):
         self.label = perceptron(3 * _EDGE_WIDTH + 1, _EDGE_WIDTH, labels)
         self.tag = nn.Linear(states, tags)
 
-    def forward(
-        self, batch: SentenceBatch, targets: ChartTargets | None = None
-    ) -> Tensor | tuple[Tensor, ...]:
+    def forward(self, batch: SentenceBatch, targets: ChartTargets | None = None) -> Tensor | tuple[Tensor, ...]:
         mask = length_mask(batch.lengths)
         states = self.reader(batch) * mask[..., None]
         ahead, back = states.chunk(2, dim=2)
         # An edge of a range sees its own word and the reading that arrives from outside.
         before, after = pad(ahead, (0, 0, 1, -1)), pad(back, (0, 0, -1, 1))
-        starts, label_starts = self.dropout(
-            leaky_relu(self.starts(torch.cat([states, before], 2)), 0.1)
-        ).chunk(2, 2)
+        starts, label_starts = self.dropout(leaky_relu(self.starts(torch.cat([states, before], 2)), 0.1)).chunk(2, 2)
         ends, label_ends = self.dropout(leaky_relu(self.ends(torch.cat([states, after], 2)), 0.1)).chunk(2, 2)
         places = torch.arange(mask.shape[1], device=mask.device)
         widths = places - places[:, None]
         wanted, by_width = self.seek(starts).split([_EDGE_WIDTH, _LONGEST + 1], dim=2)
         scores = (
-            wanted @ ends.transpose(1, 2)
-            + by_width.gather(2, widths.clamp(0, _LONGEST).expand(len(mask), -1, -1))
-            - 2
+            wanted @ ends.transpose(1, 2) + by_width.gather(2, widths.clamp(0, _LONGEST).expand(len(mask), -1, -1)) - 2
         )
         tags = self.tag(states[mask])
 

@@ -16,7 +16,7 @@ from .pairs import PairBatch, PairTargets, Verdicts, both_ways, minimal_matches,
 _A_ADDS, _B_ADDS, _BOTH_ADD, _CONFLICT = map(RELATIONS.index, ("a_adds", "b_adds", "both_add", "conflict"))
 _MIRROR = [RELATIONS.index(MIRROR_OF[relation]) for relation in RELATIONS]
 _CLOSENESS = [1.0, 0.8, 0.8, 0.6, 0.55, 0.35, 0.0]
-_SIGNALS = 11
+_SIGNALS = 14
 _SHARE_OF_SOFT_MATCHES = 0.3
 
 
@@ -36,7 +36,7 @@ class MatchReader(nn.Module):
         self.signals = nn.Linear(PAIR_WIDTH + _SIGNALS, width, bias=False)
         self.context = BiLSTM(width, width // 2, depth=1)
         self.dropout = SharedDropout()
-        self.conflict = perceptron(width, width // 2, 1)
+        self.conflict = perceptron(width + PAIR_WIDTH + _SIGNALS, width, 1)
         self.relation = perceptron(4 * width + 8, 2 * width, len(RELATIONS))
         self.adds = nn.Linear(1, 1)
         nn.init.ones_(self.adds.weight)
@@ -50,27 +50,23 @@ class MatchReader(nn.Module):
         sides = links.unflatten(0, (-1, 2))
         forth = (sides[:, 0, :, None] @ alignment.pairs)[:, :, 0]
         back = (sides[:, 1, :, None] @ alignment.pairs.transpose(1, 2))[:, :, 0]
-        facts = torch.cat(
-            [torch.stack([forth, back], dim=1).flatten(0, 1), _signals(evidence, links, weights)], dim=2
-        )
+        facts = torch.cat([torch.stack([forth, back], dim=1).flatten(0, 1), _signals(evidence, links, weights)], dim=2)
         own = states * matched[..., None]
-        words = (
-            self.leaf(torch.cat([states - own, own, (own - theirs).abs(), facts], 2)) + self.signals(facts)
-        ).relu()
+        words = (self.leaf(torch.cat([states - own, own, (own - theirs).abs(), facts], 2)) + self.signals(facts)).relu()
         words = (words + self.context(words, evidence.lengths)) * mask[..., None]
 
         # Only a matched word or a lone negator can clash, so a conflict can always be pointed at.
         eligible = torch.maximum(matched, evidence.flags[..., leaf.NEGATOR.bit_length() - 1])
-        conflicts = (self.conflict(words)[..., 0] - 4 + (eligible + 1e-4).log()).masked_fill(~mask, -1e4)
+        conflicts = (self.conflict(torch.cat([words, facts], dim=2))[..., 0] - 4 + (eligible + 1e-4).log()).masked_fill(
+            ~mask, -1e4
+        )
         clash = conflicts.view(len(mask) // 2, -1).logsumexp(1)
         left_over = (weights * (1 - matched)).sum(1)
         adds = self.adds(2 * left_over.log1p()[:, None])[:, 0]
 
         count = evidence.lengths[:, None]
-        totals = torch.stack(
-            [adds / 2, left_over / weights.sum(1), count[:, 0].log() / 2, conflicts.amax(1).tanh()], 1
-        )
-        texts = torch.cat([words.sum(1) / count.sqrt() / 3, words.amax(1), totals], dim=1)
+        totals = torch.stack([adds / 2, left_over / weights.sum(1), count[:, 0].log() / 2, conflicts.amax(1).tanh()], 1)
+        texts = torch.cat([words.sum(1) / count.sqrt() / 3, words.amax(1).clamp(min=0), totals], dim=1)
         views = self.relation(torch.cat([texts, partner(texts)], dim=1))
         logits = (views[::2] + views[1::2][:, _MIRROR]) / 2
         return Reading(
@@ -93,6 +89,12 @@ def _signals(evidence: Evidence, links: Tensor, weights: Tensor) -> Tensor:
     overtook = earlier.sum(2, keepdim=True) - earlier.cumsum(2)
     fell_behind = later.cumsum(2) - later
     signals += [(links * crossings).sum(2).clamp(min=0).log1p() for crossings in (overtook, fell_behind)]
+    # One changed word counts for more where all else is the same than in a free rewording.
+    content = evidence.mask * (evidence.leaves[..., leaf.FLAGS] & leaf.FUNCTION == 0)
+    changed, lone = (((1 - found).clamp(min=0) * content).sum(1) for found in (signals[2] ** 4, matched))
+    in_step = along.sum(1) / evidence.lengths
+    for overall in (changed.log1p() - 1, lone.log1p(), in_step):
+        signals.append(((overall + partner(overall)) / 2)[:, None].expand_as(matched))
     return torch.stack(signals, dim=2)
 
 
@@ -120,17 +122,9 @@ class MatchJudge(nn.Module):
 
         readings = [read(evidence, own, links) for read, own in members]
         relations = _mean([reading.logits.softmax(1) for reading in readings])
-        covered = (
-            (weights * (links * both_ways(evidence.features[..., LIKENESS])).sum(2))
-            .view(len(exact), -1)
-            .sum(1)
-        )
-        similarity = (
-            relations @ relations.new_tensor(_CLOSENESS) + covered / weights.view(len(exact), -1).sum(1)
-        ) / 2
-        return Verdicts(
-            relations, similarity, items, costs, exact, _mean([reading.conflicts for reading in readings])
-        )
+        covered = (weights * (links * both_ways(evidence.features[..., LIKENESS])).sum(2)).view(len(exact), -1).sum(1)
+        similarity = (relations @ relations.new_tensor(_CLOSENESS) + covered / weights.view(len(exact), -1).sum(1)) / 2
+        return Verdicts(relations, similarity, items, costs, exact, _mean([reading.conflicts for reading in readings]))
 
 
 def _mean(tensors: list[Tensor]) -> Tensor:

@@ -36,15 +36,11 @@ class Verdicts(NamedTuple):
     conflicts: Any  # for each leaf, the log odds that it clashes with its partner
 
 
-def pair_batch(
-    pairs: Sequence[tuple[Passage, Passage]], tables: dict[str, np.ndarray], node_budget: int
-) -> PairBatch:
+def pair_batch(pairs: Sequence[tuple[Passage, Passage]], tables: dict[str, np.ndarray], node_budget: int) -> PairBatch:
     passages = [passage for pair in pairs for passage in pair]
     lengths = np.array([len(passage.leaves) for passage in passages])
     leaves = np.zeros((len(passages), lengths.max(), COLUMNS), np.int64)
-    leaves[np.arange(lengths.max()) < lengths[:, None]] = np.concatenate(
-        [passage.leaves for passage in passages]
-    )
+    leaves[np.arange(lengths.max()) < lengths[:, None]] = np.concatenate([passage.leaves for passage in passages])
     return PairBatch(
         leaves,
         lengths,

@@ -39,13 +39,9 @@ class TaggerParser(nn.Module):
         self.rule = nn.Linear(_HEAD_WIDTH, rules)
         self.seek = nn.Linear(arc, arc + 2 * _FARTHEST + 1)
         nn.init.zeros_(self.seek.weight)
-        self.dep = nn.Sequential(
-            nn.Linear(3 * _HEAD_WIDTH, _HEAD_WIDTH), nn.ReLU(), nn.Linear(_HEAD_WIDTH, deps)
-        )
+        self.dep = nn.Sequential(nn.Linear(3 * _HEAD_WIDTH, _HEAD_WIDTH), nn.ReLU(), nn.Linear(_HEAD_WIDTH, deps))
 
-    def forward(
-        self, batch: SentenceBatch, targets: SyntaxTargets | None = None
-    ) -> Tensor | tuple[Tensor, ...]:
+    def forward(self, batch: SentenceBatch, targets: SyntaxTargets | None = None) -> Tensor | tuple[Tensor, ...]:
         mask = length_mask(batch.lengths)
         states = self.dropout(leaky_relu(self.project(self.reader(batch)), 0.1, inplace=True))
         *word_states, as_dependent, as_head = states.split(self.widths, dim=2)
@@ -62,12 +58,7 @@ class TaggerParser(nn.Module):
         pos, tags, rules = self.pos(tagging), self.tag(tagging), self.rule(lemmatising)
         if targets is None:
             tags += 2 * pos[:, self.pos_of_tag]
-            return (
-                tags.argmax(1),
-                rules.topk(min(_RULES_OFFERED, rules.shape[1])).indices,
-                heads,
-                deps.argmax(1),
-            )
+            return (tags.argmax(1), rules.topk(min(_RULES_OFFERED, rules.shape[1])).indices, heads, deps.argmax(1))
         right_pos = self.pos_of_tag[targets.tags.clamp(min=0)].masked_fill(targets.tags == UNKNOWN, UNKNOWN)
         losses = [
             weight * cross_entropy(scores, right, reduction="sum", ignore_index=UNKNOWN)

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..errors import MismatchError
+from ..errors import MismatchError, ModelError
 from ..parse import Parse
 from .bundle import private_bundle
 from .docs import read_parse
@@ -14,17 +14,24 @@ from .segmenter import Segmenter
 from .syntax import Syntax
 from .trainable import HeparaPipe
 
-Component = TypeVar("Component", bound=HeparaPipe)
+Component = TypeVar("Component")
+
+
+def own_component(nlp: Language, factory: str) -> Any:
+    for name, component in nlp.components:
+        if nlp.get_pipe_meta(name).factory == factory:
+            return component
+    raise ModelError(f"This pipeline has no {factory}. Add it, or choose another pipeline.")
 
 
 def find_component(nlp: Language, kind: type[Component], fingerprint: str | None = None) -> Component:
     """The component with these weights, or with any: the pipeline's own if it has one, or else the bundle's."""
     for pipeline in (lambda: nlp, private_bundle):
         for _, component in pipeline().components:
-            if isinstance(component, kind) and fingerprint in (None, component.fingerprint):
+            if isinstance(component, kind) and (fingerprint is None or fingerprint == component.fingerprint):  # type: ignore[attr-defined]
                 return component
     raise MismatchError(
-        f"This pipeline needs the very {kind.factory} that its later components were trained with. "
+        f"This pipeline needs the very {kind.factory} that its later components were trained with. "  # type: ignore[attr-defined]
         "Source that one too, or train the later components again."
     )
 

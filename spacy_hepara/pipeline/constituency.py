@@ -29,15 +29,11 @@ class Constituency(HeparaPipe):
     def parse(self, texts: Sequence[Words]) -> list[PhraseTree]:
         """For each text, the phrases of all its sentences."""
         self.ensure_weights()
-        trees = [
-            PhraseTree([text.form(word) for word in range(len(text))], [""] * len(text), []) for text in texts
-        ]
+        trees = [PhraseTree([text.form(word) for word in range(len(text))], [""] * len(text), []) for text in texts]
         sentences = [(index, *span) for index, text in enumerate(texts) for span in text.sentences()]
         for bucket in length_buckets([end - start for _, start, end in sentences], _BATCH_TOKENS):
             spans = [sentences[index] for index in bucket]
-            tags, found = self.model.predict(
-                (self._batch([(texts[text], start, end) for text, start, end in spans]),)
-            )
+            tags, found = self.model.predict((self._batch([(texts[text], start, end) for text, start, end in spans]),))
             names = (self.cfg["tags"][tag] for tag in tags.tolist())
             for text, start, end in spans:
                 trees[text].tags[start:end] = [next(names) for _ in range(start, end)]
@@ -63,9 +59,7 @@ class Constituency(HeparaPipe):
     def start_fresh(self, examples: Sequence[Example], **settings: Any) -> dict[str, Any]:
         trees = [tree for example in examples if (tree := read_phrases(example.reference))]
         if not trees:
-            raise TrainingError(
-                f"{self.name} learns from Docs with phrases, and got none. Supply some or freeze it."
-            )
+            raise TrainingError(f"{self.name} learns from Docs with phrases, and got none. Supply some or freeze it.")
         lookup = lookup_for_training(self.vocab)
         tags = sorted({tag for tree in trees for tag in tree.tags})
         labels = sorted({label for tree in trees for label in chains(tree.phrases).values()})
@@ -74,14 +68,10 @@ class Constituency(HeparaPipe):
 
     def training_batches(self, examples: Sequence[Example]) -> Iterator[tuple]:
         """Each reference is one sentence."""
-        found = [
-            (read_words(eg.reference)[0], tree) for eg in examples if (tree := read_phrases(eg.reference))
-        ]
+        found = [(read_words(eg.reference)[0], tree) for eg in examples if (tree := read_phrases(eg.reference))]
         if not found:
             return
-        tag_ids, label_ids = (
-            {name: index for index, name in enumerate(self.cfg[key])} for key in ("tags", "labels")
-        )
+        tag_ids, label_ids = ({name: index for index, name in enumerate(self.cfg[key])} for key in ("tags", "labels"))
         longest = max(len(words) for words, _ in found)
         labels = np.full((len(found), longest, longest), -1)
         for sentence, (_, tree) in enumerate(found):

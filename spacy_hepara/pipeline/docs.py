@@ -1,5 +1,7 @@
 """Between spaCy's Docs and our plain `Words` and `Parse`."""
 
+from typing import Any
+
 import numpy as np
 from spacy.attrs import DEP, HEAD, LEMMA, MORPH, NORM, POS, SENT_START, TAG
 from spacy.parts_of_speech import IDS as POS_IDS
@@ -50,14 +52,16 @@ def parsed_doc(vocab: Vocab, parse: Parse) -> Doc:
     return doc
 
 
-def _attribute_array(rows: list) -> np.ndarray:
+def _attribute_array(rows: list) -> Any:
     """spaCy wants hashes and negative offsets side by side as unsigned integers."""
     return np.array([[value & 0xFFFFFFFFFFFFFFFF for value in row] for row in rows], np.uint64)
 
 
 def read_words(doc: Doc | Span) -> tuple[Words, list[Token]]:
     """The words of any Doc or Span, and the token that each of them is."""
-    tokens, starts, ends, norms, opens = [], [], [], [], []
+    tokens, starts, ends = [], [], []
+    norms: list[str] = []
+    opens: list[int] = []
     offset = doc[0].idx if len(doc) else 0
     opened = True
     marked = False

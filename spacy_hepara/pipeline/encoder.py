@@ -71,10 +71,7 @@ class Encoder(HeparaPipe):
 
     def encode(self, texts: Sequence[str | Doc]) -> list[Encoding]:
         """Encodings that these weights have already put on a Doc are used again."""
-        stored = [
-            stored_encoding(text) if isinstance(text, Doc) and self.has_signed(text) else None
-            for text in texts
-        ]
+        stored = [stored_encoding(text) if isinstance(text, Doc) and self.has_signed(text) else None for text in texts]
         missing = [text for text, encoding in zip(texts, stored, strict=True) if encoding is None]
         made = iter(self.encode_parses(self._parses(missing)))
         return [encoding or next(made) for encoding in stored]
@@ -92,13 +89,8 @@ class Encoder(HeparaPipe):
 
     def _parses(self, texts: Sequence[str | Doc]) -> list[Parse]:
         analysis = self.analysis
-        read = [
-            read_parse(text) if isinstance(text, Doc) and analysis.has_parsed(text) else None
-            for text in texts
-        ]
-        made = iter(
-            analysis.parse_texts([str(text) for text, parse in zip(texts, read, strict=True) if not parse])
-        )
+        read = [read_parse(text) if isinstance(text, Doc) and analysis.has_parsed(text) else None for text in texts]
+        made = iter(analysis.parse_texts([str(text) for text, parse in zip(texts, read, strict=True) if not parse]))
         return [parse or next(made) for parse in read]
 
     def _forest(
@@ -111,19 +103,13 @@ class Encoder(HeparaPipe):
                 given = find_component(self.nlp, Constituency).parse([parse.words for parse in parses])
             phrases = [tree.phrases for tree in given if tree]
         trees = [self._tree(*parts) for parts in zip(parses, leaves, phrases, strict=True)]
-        norms = [
-            parse.words.norms[word]
-            for parse, found in zip(parses, leaves, strict=True)
-            for word in found.words
-        ]
+        norms = [parse.words.norms[word] for parse, found in zip(parses, leaves, strict=True) for word in found.words]
         return leaves, trees, forest_batch(trees, self.lookup(norms))
 
     def _tree(self, parse: Parse, leaves: Leaves, phrases: Sequence[tuple[str, int, int]]) -> BinaryTree:
         builder = TreeBuilder(len(leaves.words))
         deps = [parse.deps[word] for word in leaves.words]
-        ranges = [
-            (bisect_left(leaves.words, start), bisect_left(leaves.words, end)) for _, start, end in phrases
-        ]
+        ranges = [(bisect_left(leaves.words, start), bisect_left(leaves.words, end)) for _, start, end in phrases]
         tops = []
         for sentence in leaves.sentences:
             if self.trees == "dependency":
@@ -131,9 +117,7 @@ class Encoder(HeparaPipe):
             else:
                 parts = binarise_phrases(builder, sentence, [span for span in ranges if span[0] in sentence])
             tops.append(builder.join_balanced(parts))
-        return builder.finish(
-            tops, [(parse.words.starts[word], parse.words.ends[word]) for word in leaves.words]
-        )
+        return builder.finish(tops, [(parse.words.starts[word], parse.words.ends[word]) for word in leaves.words])
 
     def start_fresh(self, examples: Sequence[Example], **settings: Any) -> dict[str, Any]:
         lookup = lookup_for_training(self.vocab)
@@ -146,9 +130,7 @@ class Encoder(HeparaPipe):
         parsed = [doc for doc in references if doc.has_annotation("DEP")]
         parses = [read_parse(doc) for doc in parsed]
         parses += self.analysis.parse_texts([doc.text for doc in references if not doc.has_annotation("DEP")])
-        batch = self._forest(
-            parses, [read_phrases(doc) for doc in parsed] if self.trees == "constituency" else ()
-        )[2]
+        batch = self._forest(parses, [read_phrases(doc) for doc in parsed] if self.trees == "constituency" else ())[2]
         if len(batch.children):
             yield batch, _WantLoss()
 

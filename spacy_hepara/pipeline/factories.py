@@ -46,13 +46,7 @@ def make_segmenter(nlp: Language, name: str, model: Model) -> Any:
     "hepara_syntax",
     default_config={"model": {"@architectures": "spacy_hepara.Syntax.v1"}, "reads_tags": False},
     assigns=["token.pos", "token.tag", "token.morph", "token.lemma", "token.head", "token.dep"],
-    default_score_weights={
-        "pos_acc": 0.2,
-        "morph_acc": 0.1,
-        "lemma_acc": 0.2,
-        "dep_uas": 0.0,
-        "dep_las": 0.5,
-    },
+    default_score_weights={"pos_acc": 0.2, "morph_acc": 0.1, "lemma_acc": 0.2, "dep_uas": 0.0, "dep_las": 0.5},
 )
 def make_syntax(nlp: Language, name: str, model: Model, reads_tags: bool) -> Any:
     from .syntax import Syntax

@@ -1,6 +1,6 @@
 """hepara_paraphrase: compares two texts by the minimal match of their trees."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 from weakref import WeakSet
@@ -13,29 +13,21 @@ from spacy.util import minibatch
 from thinc.api import Model, Optimizer
 
 from ..batches import batches
-from ..comparison import RELATIONS, Comparison, in_reading_order
+from ..comparison import RELATIONS, Comparison
 from ..errors import MismatchError, ModelError, TextError, TrainingError
 from ..limits import check_text
-from ..matching.constraints import match_if_typed_alike
 from ..matching.features import relation_table
-from ..matching.sentences import align_sentences
-from ..matching.sides import Side
-from ..matching.verdict import Judged, Verdict, combine, conclude
-from ..models.layers import length_buckets
-from ..models.pairs import PairTargets, Verdicts, pair_batch
+from ..models.pairs import PairTargets, pair_batch
 from ..scores import accuracies
-from ..trees.encoding import Encoding, Passage
+from ..trees.encoding import Encoding
 from .analysis import find_component
 from .bundle import private_bundle
+from .comparer import Comparer
 from .encoder import Encoder
 from .pair_examples import read_pairs
 from .trainable import HeparaPipe
 
 Text = str | Doc | Span
-
-# Texts up to this many leaves are matched whole; longer ones sentence by sentence.
-_LONGEST_WHOLE = 64
-_BATCH_CELLS = 60_000
 
 _LOADED: "WeakSet[Paraphrase]" = WeakSet()
 # A Doc may outlive the user's last reference to its pipeline.
@@ -46,9 +38,7 @@ class Paraphrase(HeparaPipe):
     factory = "hepara_paraphrase"
     derived = ("encoder",)
 
-    def __init__(
-        self, nlp: Language, model: Model, name: str, *, node_budget: int, constraints: bool
-    ) -> None:
+    def __init__(self, nlp: Language, model: Model, name: str, *, node_budget: int, constraints: bool) -> None:
         super().__init__(nlp, model, name)
         self.nlp = nlp
         self.node_budget = node_budget
@@ -60,6 +50,11 @@ class Paraphrase(HeparaPipe):
     def encoder(self) -> Encoder:
         self.ensure_weights()
         return find_component(self.nlp, Encoder, self.cfg["encoder"])
+
+    @property
+    def comparer(self) -> Comparer:
+        lexicon = self.encoder.lexicon
+        return Comparer(self.model, self.tables, lexicon, self.node_budget, self.constraints)
 
     @property
     def signature(self) -> str:
@@ -74,9 +69,7 @@ class Paraphrase(HeparaPipe):
     def compare(self, a: Text, b: Text) -> Comparison:
         return next(self.compare_many([(a, b)]))
 
-    def compare_many(
-        self, pairs: Iterable[tuple[Text, Text]], *, batch_size: int = 512
-    ) -> Iterator[Comparison]:
+    def compare_many(self, pairs: Iterable[tuple[Text, Text]], *, batch_size: int = 512) -> Iterator[Comparison]:
         """Lazy and in order. A pair that cannot be compared raises `TextError` when its turn comes."""
         for result in self.try_many(pairs, batch_size=batch_size):
             if isinstance(result, TextError):
@@ -88,13 +81,8 @@ class Paraphrase(HeparaPipe):
     ) -> Iterator[Comparison | TextError]:
         """Like `compare_many`, but a pair that cannot be compared gives its error, and the rest go on."""
         for batch in batches(((a, b) for a, b in pairs), batch_size, _characters):
-            yield from self._compare_batch(batch)
-
-    def _compare_batch(self, pairs: Sequence[tuple[Text, Text]]) -> list[Comparison | TextError]:
-        encoded = iter(self._encode([text for pair in pairs for text in pair]))
-        checked = [self._check(next(encoded), next(encoded)) for _ in pairs]
-        results = iter(self.compare_encodings([pair for pair in checked if not isinstance(pair, TextError)]))
-        return [pair if isinstance(pair, TextError) else next(results) for pair in checked]
+            encoded = self._encode([text for pair in batch for text in pair])
+            yield from self.comparer(list(zip(encoded[::2], encoded[1::2], strict=True)))
 
     def _encode(self, texts: Sequence[Text]) -> list[Encoding | TextError]:
         """Each distinct text is analysed once. A Span is read as a text of its own."""
@@ -107,83 +95,9 @@ class Paraphrase(HeparaPipe):
         if not isinstance(text, Text):
             return TextError(f"A text must be a str, a Doc or a Span, not {type(text).__name__}.")
         if not isinstance(text, str) and _signature_on(text) not in (None, self.signature):
-            raise MismatchError(
-                "This Doc was made by a pipeline with other weights or settings. Make both with one."
-            )
+            raise MismatchError("This Doc was made by a pipeline with other weights or settings. Make both with one.")
         plain = text if isinstance(text, str) else text.text
         return check_text(plain) or (text if isinstance(text, Doc) else plain)
-
-    def _check(
-        self, a: Encoding | TextError, b: Encoding | TextError
-    ) -> tuple[Encoding, Encoding] | TextError:
-        if isinstance(a, TextError) or isinstance(b, TextError):
-            return TextError(f"Text A: {a}" if isinstance(a, TextError) else f"Text B: {b}")
-        lexicon = self.encoder.lexicon
-        for name, text in (("A", a), ("B", b)):
-            if not len(text.leaves):
-                return TextError(f"Text {name} has no words to compare.")
-            if (
-                not lexicon.can_read(text.text)
-                and match_if_typed_alike(a.whole(), b.whole(), lexicon) is None
-            ):
-                return TextError(
-                    f"Text {name} has no {lexicon.language} in it, and this pipeline reads only that."
-                )
-        return a, b
-
-    def compare_encodings(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[Comparison]:
-        # One order for each pair makes swapping the texts mirror the result exactly.
-        ordered = [(b, a) if b.text < a.text else (a, b) for a, b in pairs]
-        plans = [self._plan(a, b) for a, b in ordered]
-        passages = []
-        for (a, b), plan in zip(ordered, plans, strict=True):
-            passages += [(a.passage(x), b.passage(y)) for x, y in plan] if plan else [(a.whole(), b.whole())]
-        verdicts = iter(self._judge(passages))
-        results = []
-        for (given, _), (a, b), plan in zip(pairs, ordered, plans, strict=True):
-            verdict = combine(a, b, plan, [next(verdicts) for _ in plan]) if plan else next(verdicts)
-            numbers = round(verdict.score, 6), round(min(max(verdict.similarity, 0.0), 1.0), 6)
-            match = in_reading_order(verdict.links)
-            result = Comparison(
-                a.text, b.text, verdict.relation, *numbers, match, verdict.exact, (a.tree, b.tree)
-            )
-            results.append(result if given is a else result.mirrored())
-        return results
-
-    def _plan(self, a: Encoding, b: Encoding) -> list[tuple[range, range]]:
-        """The sentences to match with each other, or none to match the texts whole."""
-        if (
-            max(len(a.leaves), len(b.leaves)) <= _LONGEST_WHOLE
-            or len(a.sentences()) == len(b.sentences()) == 1
-        ):
-            return []
-        if self.constraints and match_if_typed_alike(a.whole(), b.whole(), self.encoder.lexicon) is not None:
-            return []
-        return align_sentences(a, b)
-
-    def _judge(self, pairs: Sequence[tuple[Passage, Passage]]) -> list[Verdict]:
-        verdicts: dict[int, Verdict] = {}
-        if self.constraints:
-            for index, (a, b) in enumerate(pairs):
-                if (links := match_if_typed_alike(a, b, self.encoder.lexicon)) is not None:
-                    verdicts[index] = Verdict("same", 1.0, 1.0, links, True)
-        open_pairs = [index for index in range(len(pairs)) if index not in verdicts]
-        cells = [max(len(side.leaves) for side in pairs[index]) ** 2 for index in open_pairs]
-        for bucket in length_buckets(cells, _BATCH_CELLS):
-            indexes = [open_pairs[place] for place in bucket]
-            batch = pair_batch([pairs[index] for index in indexes], self.tables, self.node_budget)
-            out = Verdicts(*(part.tolist() for part in self.model.predict((batch,))))
-            for row, index in enumerate(indexes):
-                a, b = (
-                    Side(pairs[index][0], out.items[2 * row]),
-                    Side(pairs[index][1], out.items[2 * row + 1]),
-                )
-                conflicts = out.conflicts[2 * row], out.conflicts[2 * row + 1]
-                judged = Judged(
-                    out.relations[row], out.similarity[row], out.costs[row], out.exact[row], conflicts
-                )
-                verdicts[index] = conclude(a, b, judged, self.tables if self.constraints else None)
-        return [verdicts[index] for index in range(len(pairs))]
 
     def start_fresh(self, examples: Sequence[Example], **settings: Any) -> dict[str, Any]:
         if not read_pairs(examples[:100]):
@@ -192,8 +106,14 @@ class Paraphrase(HeparaPipe):
             )
         encoder = find_component(self.nlp, Encoder)
         self.cfg = {"encoder": encoder.fingerprint}
-        self.tables = relation_table(encoder.lexicon.related_words())
+        self.tables = relation_table(encoder.lexicon)
         return {"vector_width": encoder.lookup.width}
+
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+        super().initialize(get_examples)
+        if self.cfg:
+            # Found now, since its fingerprint changes if it learns along with this component.
+            self.encoder = find_component(self.nlp, Encoder, self.cfg["encoder"])
 
     def _encode_for_training(self, texts: Sequence[str]) -> list[Encoding]:
         """Each text comes back every epoch, and is encoded again only if the encoder has changed."""
@@ -211,13 +131,10 @@ class Paraphrase(HeparaPipe):
         return [(a, b, allowed) for a, b, allowed in found if len(a.leaves) and len(b.leaves)]
 
     def training_batches(self, examples: Sequence[Example]) -> Iterator[tuple]:
-        pairs = [pair for pair in self._labelled_encodings(examples) if not self._plan(pair[0], pair[1])]
+        pairs = [pair for pair in self._labelled_encodings(examples) if not self.comparer.plan(pair[0], pair[1])]
         if pairs:
             batch = pair_batch([(a.whole(), b.whole()) for a, b, _ in pairs], self.tables, self.node_budget)
-            yield (
-                batch,
-                PairTargets(np.array([[name in allowed for name in RELATIONS] for _, _, allowed in pairs])),
-            )
+            yield (batch, PairTargets(np.array([[name in allowed for name in RELATIONS] for _, _, allowed in pairs])))
 
     def finish_update(self, sgd: Optimizer) -> None:
         super().finish_update(sgd)
@@ -225,8 +142,9 @@ class Paraphrase(HeparaPipe):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         pairs = self._labelled_encodings(examples)
-        results = self.compare_encodings([(a, b) for a, b, _ in pairs])
-        return accuracies(results, [allowed for _, _, allowed in pairs]) if pairs else {}
+        results = zip(self.comparer([(a, b) for a, b, _ in pairs]), pairs, strict=True)
+        judged = [(result, allowed) for result, (_, _, allowed) in results if isinstance(result, Comparison)]
+        return accuracies(*zip(*judged, strict=True)) if judged else {}
 
     def sign(self, doc: Doc) -> None:
         doc.user_data[self.factory] = self.signature
@@ -251,16 +169,10 @@ def judge_of(text: Doc | Span) -> Paraphrase:
         )
     for candidates in (lambda: [_SIGNERS.get(signature)], lambda: list(_LOADED), _bundled_judge):
         for judge in candidates():
-            if (
-                judge is not None
-                and judge.fingerprint == signature.split()[0]
-                and judge.signature == signature
-            ):
+            if judge is not None and judge.fingerprint == signature.split()[0] and judge.signature == signature:
                 _SIGNERS[signature] = judge
                 return judge
-    raise MismatchError(
-        "This Doc was made by a pipeline that is not loaded. Load it, or process the text again."
-    )
+    raise MismatchError("This Doc was made by a pipeline that is not loaded. Load it, or process the text again.")
 
 
 def _bundled_judge() -> list[Any]:

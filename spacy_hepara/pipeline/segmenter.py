@@ -36,14 +36,10 @@ class Segmenter(HeparaPipe):
         self.ensure_weights()
         surfaces = [Surface(text, one_sentence=one_sentence) for text in texts]
         cuts: list[dict[int, tuple[int, ...]]] = [{} for _ in surfaces]
-        sentences = [
-            (text, *span) for text, surface in enumerate(surfaces) for span in surface.tokens.sentences()
-        ]
+        sentences = [(text, *span) for text, surface in enumerate(surfaces) for span in surface.tokens.sentences()]
         for bucket in length_buckets([end - start for _, start, end in sentences], _BATCH_TOKENS):
             spans = [sentences[index] for index in bucket]
-            batch, splits = self._batch(
-                [surfaces[text].tokens.norms[start:end] for text, start, end in spans]
-            )
+            batch, splits = self._batch([surfaces[text].tokens.norms[start:end] for text, start, end in spans])
             (slots,) = self.model.predict((batch,))
             affixes = iter(splits.affixes[splits.bounds[batch.words] + slots].tolist())
             for text, start, end in spans:
@@ -55,9 +51,7 @@ class Segmenter(HeparaPipe):
 
     def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
         segmented = self.segment(doc.text for doc in docs)
-        made = [
-            _carry_over(doc, make_doc(doc.vocab, words)) for doc, words in zip(docs, segmented, strict=True)
-        ]
+        made = [_carry_over(doc, make_doc(doc.vocab, words)) for doc, words in zip(docs, segmented, strict=True)]
         for doc in made:
             self.sign(doc)
         return made
@@ -67,9 +61,7 @@ class Segmenter(HeparaPipe):
         words = [distinct.setdefault(norm, len(distinct)) for norms in sentences for norm in norms]
         splits = candidate_splits(list(distinct), WordCounts(**self.tables))
         lengths = np.array([len(norms) for norms in sentences])
-        return SplitBatch(
-            splits.hashes, splits.counts, splits.bounds, np.array(words), lengths, 0 * lengths
-        ), splits
+        return SplitBatch(splits.hashes, splits.counts, splits.bounds, np.array(words), lengths, 0 * lengths), splits
 
     def initialize(
         self,
@@ -92,9 +84,7 @@ class Segmenter(HeparaPipe):
         return {"count_features": COUNT_FEATURES, "identity": IDENTITY_FEATURES, "tags": len(_TAGS)}
 
     def training_batches(self, examples: Sequence[Example]) -> Iterator[tuple]:
-        found = [
-            (gold, conventions_of(eg.reference)) for eg in examples for gold in _gold_sentences(eg.reference)
-        ]
+        found = [(gold, conventions_of(eg.reference)) for eg in examples for gold in _gold_sentences(eg.reference)]
         if not found:
             return
         sentences, conventions = zip(*found, strict=True)
@@ -121,9 +111,7 @@ def _gold_sentences(reference: Doc) -> Iterator[list[tuple[str, tuple[int, ...],
     gold = [(bisect_left(surface.offsets, token.idx), len(token), token.pos_) for token in reference]
     gold_starts = [start for start, _, _ in gold]
     tokens = []
-    for start, end, norm in zip(
-        surface.tokens.starts, surface.tokens.ends, surface.tokens.norms, strict=True
-    ):
+    for start, end, norm in zip(surface.tokens.starts, surface.tokens.ends, surface.tokens.norms, strict=True):
         pieces = gold[bisect_left(gold_starts, start) : bisect_left(gold_starts, end)]
         cuts = tuple(at - start for at, _, _ in pieces if at > start)
         pos = max(pieces, key=lambda piece: piece[1])[2] if pieces else ""

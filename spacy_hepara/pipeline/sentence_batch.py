@@ -28,12 +28,8 @@ def sentence_batch(
     # Only letters glued to letters, and hyphens, say something: other spacing is the typist's whim.
     is_word = np.array([norm[0].isalpha() for norm in norms])[rows]
     is_hyphen = rows == distinct.get("-", -1)
-    glued = (np.array(ends[:-1]) == starts[1:]) & (
-        (is_word[:-1] & is_word[1:]) | is_hyphen[:-1] | is_hyphen[1:]
-    )
+    glued = (np.array(ends[:-1]) == starts[1:]) & ((is_word[:-1] & is_word[1:]) | is_hyphen[:-1] | is_hyphen[1:])
     glued[lengths.cumsum()[:-1] - 1] = False
     cues = 2 * np.append(glued & ~is_hyphen[1:], False) + np.append(False, glued & ~is_hyphen[:-1])
     source = np.repeat(conventions, lengths) if conventions else np.zeros_like(cues)
-    return SentenceBatch(
-        lookup(norms), spelling_features(norms), rows, np.stack([cues, 4 + source], 1), lengths
-    )
+    return SentenceBatch(lookup(norms), spelling_features(norms), rows, np.stack([cues, 4 + source], 1), lengths)

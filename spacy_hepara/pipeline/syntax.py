@@ -46,9 +46,7 @@ class Syntax(HeparaPipe):
         return Lemmatiser(**self.cfg["lemmas"])
 
     def parse(self, texts: Sequence[Words]) -> list[Parse]:
-        parses = [
-            Parse(w, [""] * len(w), [""] * len(w), [""] * len(w), [0] * len(w), [""] * len(w)) for w in texts
-        ]
+        parses = [Parse(w, [""] * len(w), [""] * len(w), [""] * len(w), [0] * len(w), [""] * len(w)) for w in texts]
         self._fill(parses)
         return parses
 
@@ -89,30 +87,20 @@ class Syntax(HeparaPipe):
         else:
             parse.lemmas[word] = parse.words.form(word)
 
-    def _batch(
-        self, sentences: Sequence[tuple[Parse, int, int]], conventions: Sequence[int] = ()
-    ) -> SentenceBatch:
+    def _batch(self, sentences: Sequence[tuple[Parse, int, int]], conventions: Sequence[int] = ()) -> SentenceBatch:
         spans = [(parse.words, start, end) for parse, start, end in sentences]
         if not self.reads_tags:
             return sentence_batch(spans, self.lookup, conventions)
         # A teacher parses treebanks whose trees it has never seen, so it learns no conventions of theirs.
         batch = sentence_batch(spans, self.lookup)
-        tags = [
-            (parse.pos[word], parse.morphs[word])
-            for parse, start, end in sentences
-            for word in range(start, end)
-        ]
+        tags = [(parse.pos[word], parse.morphs[word]) for parse, start, end in sentences for word in range(start, end)]
         facts = [_tag_facts(pos, morph) for pos, morph in tags]
-        hashes = (
-            word_hashes([fact for word in facts for fact in word]).astype(np.int64).reshape(len(facts), -1)
-        )
+        hashes = word_hashes([fact for word in facts for fact in word]).astype(np.int64).reshape(len(facts), -1)
         return batch._replace(cues=np.hstack([batch.cues, hashes]))
 
     def start_fresh(self, examples: Sequence[Example], **settings: Any) -> dict[str, Any]:
         parses = [read_parse(example.reference) for example in examples]
-        counts = Counter(
-            tag for parse in parses for tag in zip(parse.pos, parse.morphs, strict=True) if tag[0]
-        )
+        counts = Counter(tag for parse in parses for tag in zip(parse.pos, parse.morphs, strict=True) if tag[0])
         deps = sorted({dep for parse in parses for dep in parse.deps} - {"", "ROOT"})
         if not counts or not deps:
             raise TrainingError(
@@ -141,11 +129,7 @@ class Syntax(HeparaPipe):
         for example in examples:
             parse = read_parse(example.reference)
             for start, end in parse.words.sentences():
-                if (
-                    end - start > 1
-                    and parse.words.norms[end - 1] == "."
-                    and random.random() < _SHARE_WITHOUT_STOP
-                ):
+                if end - start > 1 and parse.words.norms[end - 1] == "." and random.random() < _SHARE_WITHOUT_STOP:
                     end -= 1
                 sentences.append((parse, start, end))
                 conventions.append(conventions_of(example.reference))

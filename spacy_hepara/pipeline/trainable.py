@@ -59,9 +59,7 @@ class HeparaPipe(TrainablePipe):
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
 
-    def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
-    ) -> None:
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         self._initialize(get_examples)
 
     def _initialize(self, get_examples: Callable[[], Iterable[Example]], **settings: Any) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import spacy
@@ -20,10 +20,12 @@ from .lookup import read_bundled_table
 
 
 class WordVectors:
+    factory = "hepara_vectors"
+
     def __init__(self, vocab: Vocab, name: str) -> None:
-        self.vocab = vocab
+        self.vocab: Any = vocab
         self.name = name
-        self._usual_norm = vocab.lex_attr_getters.get(NORM, str.lower)
+        self._usual_norm = self.vocab.lex_attr_getters.get(NORM, str.lower)
         if not vocab.vectors.size:
             vocab.vectors = read_bundled_table()
         self._choose_norms()
@@ -44,10 +46,7 @@ class WordVectors:
 
     def word_vectors(self) -> np.ndarray:
         return np.concatenate(
-            [
-                self.vocab.vectors.get_batch(self.words[at : at + 4096])
-                for at in range(0, len(self.words), 4096)
-            ]
+            [self.vocab.vectors.get_batch(self.words[at : at + 4096]) for at in range(0, len(self.words), 4096)]
         )
 
     @cached_property

@@ -28,9 +28,7 @@ def unpack(data: bytes, component: str) -> tuple[dict[str, Any], dict[str, np.nd
         arrays = dict(np.load(BytesIO(data), allow_pickle=False))
         header = json.loads(arrays.pop("header").tobytes())
     except (zipfile.BadZipFile, ValueError, KeyError, EOFError, OSError) as error:
-        raise ModelError(
-            f"The weights of {component} are damaged. Save or install the pipeline again."
-        ) from error
+        raise ModelError(f"The weights of {component} are damaged. Save or install the pipeline again.") from error
     if header["format"] > FORMAT:
         raise ModelError(f"The weights of {component} are in a newer format. Upgrade spacy-hepara.")
     return header, arrays

@@ -33,11 +33,7 @@ def conllu_sentences(parse: Parse, first_id: int) -> Iterator[str]:
                 lines.append([f"{token[0] - start + 1}-{token[-1] - start + 1}", form, *"_" * 7, misc])
             for word in token:
                 lines.append(
-                    [
-                        *map(str, word_fields(parse, word, start).values()),
-                        "_",
-                        misc if len(token) == 1 else "_",
-                    ]
+                    [*map(str, word_fields(parse, word, start).values()), "_", misc if len(token) == 1 else "_"]
                 )
         rows = [f"# sent_id = {number}", f"# text = {printable(text).strip()}"]
         rows += ["\t".join(printable(cell).strip() or "_" for cell in cells) for cells in lines]

@@ -43,9 +43,7 @@ def comparison_html(result: Comparison, *, caption: str = "", open_trees: bool =
         ("B", _pieces(result.b, ((span, style) for link, style in styled for span in link.b))),
     ]
     values = {"result": result, "sides": sides, "picture": lay_out(result, links, styles)}
-    return Markup(
-        TEMPLATES.get_template("comparison.html").render(values, caption=caption, open_trees=open_trees)
-    )
+    return Markup(TEMPLATES.get_template("comparison.html").render(values, caption=caption, open_trees=open_trees))
 
 
 def group_html(
@@ -58,9 +56,7 @@ def group_html(
     """A box of texts, each with a note and the spans to mark as added, and then any further boxes."""
     added = _Style("extra", "extra", 0)
     marked = [(note, _pieces(text, ((span, added) for span in spans))) for note, text, spans in lines]
-    return Markup(
-        TEMPLATES.get_template("group.html").render(caption=caption, lines=marked, parts=parts, error=error)
-    )
+    return Markup(TEMPLATES.get_template("group.html").render(caption=caption, lines=marked, parts=parts, error=error))
 
 
 def notebook_html(result: Comparison) -> str:

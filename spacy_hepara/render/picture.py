@@ -48,10 +48,7 @@ def lay_out(result: Comparison, links: Sequence[Link], styles: Sequence[Any]) ->
 
     groups = []
     for link, style in zip(links, styles, strict=True):
-        a, b = (
-            _boxes(row, spans, top, width)
-            for row, spans, top in zip(rows, (link.a, link.b), tops, strict=True)
-        )
+        a, b = (_boxes(row, spans, top, width) for row, spans, top in zip(rows, (link.a, link.b), tops, strict=True))
         curve = ""
         if a and b:
             (x1, x2), middle = (box[0] + box[2] // 2 for box in (a[0], b[0])), tops[1] - _GAP // 2

@@ -25,11 +25,7 @@ def headline(result: Comparison) -> str:
 def describe_match(result: Comparison) -> list[str]:
     lines = []
     for link in joined_links(result):
-        sides = [
-            f"{name}: {printable(text)}"
-            for name, text in zip("AB", result.phrases(link), strict=True)
-            if text
-        ]
+        sides = [f"{name}: {printable(text)}" for name, text in zip("AB", result.phrases(link), strict=True) if text]
         lines.append(f"  {_MARKS[link.kind]} {link.kind:<8}  {'   '.join(sides)}")
     return lines
 

@@ -25,9 +25,7 @@ def fetch(
     from . import fetch as download
 
     if data.resolve() == into.resolve():
-        download.fetch(
-            download.read_sources(sources), data, wikipedia_words=round(size * 8_000_000), mirror=mirror
-        )
+        download.fetch(download.read_sources(sources), data, wikipedia_words=round(size * 8_000_000), mirror=mirror)
     else:
         download.check(download.read_sources(sources), data)
 
@@ -60,7 +58,7 @@ def segment_text(work: Path) -> None:
 
     from .vectors.corpus import segment_corpus
 
-    segmenter = spacy.load(work / "segmenter" / "model-best").get_pipe("hepara_segmenter")
+    segmenter: Any = spacy.load(work / "segmenter" / "model-best").get_pipe("hepara_segmenter")
     with (work / "corpus" / "raw.txt").open(encoding="utf-8") as lines:
         segment_corpus(lines, segmenter, work / "vectors")
 
@@ -76,9 +74,7 @@ def rank_words(work: Path) -> None:
 
 
 @app.command()
-def ask_teacher(
-    data: Path, work: Path, teacher: str = "sentence-transformers/LaBSE", size: float = 1.0
-) -> None:
+def ask_teacher(data: Path, work: Path, teacher: str = "sentence-transformers/LaBSE", size: float = 1.0) -> None:
     """Get the teacher's vectors for the commonest words and for those of the word lists."""
     from .vectors.teacher import embed_words, words_to_teach
 
@@ -105,11 +101,7 @@ def parse_treebank(work: Path) -> None:
     from .silver import add_trees
 
     corpus = work / "corpus"
-    add_trees(
-        work / "syntax-teacher" / "model-best",
-        corpus / "treebank-train.spacy",
-        corpus / "treebank-parsed.spacy",
-    )
+    add_trees(work / "syntax-teacher" / "model-best", corpus / "treebank-train.spacy", corpus / "treebank-parsed.spacy")
 
 
 @app.command()

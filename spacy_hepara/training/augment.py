@@ -31,6 +31,8 @@ _CONFLICTS: dict[str, tuple[Edit, float]] = {
     "number": (Sentence.change_number, 3.0),
     "antonym": (lambda sentence: sentence.replace_related("antonyms"), 2.0),
     "alternative": (lambda sentence: sentence.replace_related("alternatives"), 0.7),
+    "opposite": (lambda sentence: sentence.replace_related("opposites"), 1.0),
+    "sibling": (lambda sentence: sentence.replace_related("siblings"), 1.0),
     "entity": (lambda sentence: sentence.replace_at_random("PROPN"), 1.2),
     "object": (lambda sentence: sentence.replace_at_random("NOUN"), 0.6),
     "modality": (Sentence.add_modality, 0.3),
@@ -44,9 +46,7 @@ _RAW_SENTENCES = 30_000
 def augment_pairs(data: Path, work: Path, size: float) -> None:
     corpus = work / "corpus"
     chance = random.Random(0)
-    labelled = {
-        file.stem: list(srsly.read_jsonl(file)) for file in sorted((corpus / "train").glob("*.jsonl"))
-    }
+    labelled = {file.stem: list(srsly.read_jsonl(file)) for file in sorted((corpus / "train").glob("*.jsonl"))}
     translations = sample(_translations(data), size)
     sound = [pair for name in ("contrast", "written") for pair in labelled.get(name, ())] + translations
     paraphrases = [pair for pair in sound if pair["relation"] == "same"]
@@ -56,9 +56,7 @@ def augment_pairs(data: Path, work: Path, size: float) -> None:
     plain += sorted({pair[side] for pair in labelled["headlines"] for side in "ab"})
     parse = load_parser(work)
     texts = list(dict.fromkeys([*plain, *(pair[side] for pair in paraphrases for side in "ab")]))
-    parses = dict(
-        zip(texts, (found for batch in batches(texts, 1024, len) for found in parse(batch)), strict=True)
-    )
+    parses = dict(zip(texts, (found for batch in batches(texts, 1024, len) for found in parse(batch)), strict=True))
     vocabulary = Vocabulary(parses.values())
 
     def edited(kept: str, changed: str, odds: Sequence[float]) -> Pair | None:
@@ -66,11 +64,11 @@ def augment_pairs(data: Path, work: Path, size: float) -> None:
             kept, parses[changed], chance.choices(("same", "conflict", "a_adds"), odds)[0], vocabulary, chance
         )
 
-    made = [
-        edited(text, text, (0.5, 0.38, 0.12))
-        for text in chance.choices(plain, k=round(size * _EDITED_SENTENCES))
+    made = [edited(text, text, (0.5, 0.38, 0.12)) for text in chance.choices(plain, k=round(size * _EDITED_SENTENCES))]
+    made += [
+        edited(kept, changed, (0.3, 0.6, 0.1))
+        for kept, changed in (chance.sample([pair["a"], pair["b"]], 2) for pair in paraphrases)
     ]
-    made += [edited(*chance.sample([pair["a"], pair["b"]], 2), (0.3, 0.6, 0.1)) for pair in paraphrases]
     (corpus / "made").mkdir(exist_ok=True)
     srsly.write_jsonl(corpus / "made" / "edited.jsonl", filter(None, made))
     srsly.write_jsonl(corpus / "made" / "translations.jsonl", translations)
@@ -81,9 +79,7 @@ def _pair(a: str, b: str, relation: str, kind: str) -> Pair:
     return {"a": a, "b": b, "label": relation, "relation": relation, "kind": kind}
 
 
-def _edited_pair(
-    kept: str, parse: Parse, relation: str, vocabulary: Vocabulary, chance: random.Random
-) -> Pair | None:
+def _edited_pair(kept: str, parse: Parse, relation: str, vocabulary: Vocabulary, chance: random.Random) -> Pair | None:
     """Conflicts are reworded as often as paraphrases are, so that overlap does not give the label away."""
     if len(parse.words.sentence_starts) != 1 or len(parse.words) < 3:
         return None
@@ -134,7 +130,5 @@ def implied_pairs(pairs: Sequence[Pair]) -> Iterator[Pair]:
                 if c != a and c not in others:
                     votes[min(a, c), max(a, c)].append(relation if a < c else MIRROR_OF[relation])  # type: ignore[index]
     return (
-        _pair(a, c, found[0], "implied")
-        for (a, c), found in votes.items()
-        if len(found) > 1 and len(set(found)) == 1
+        _pair(a, c, found[0], "implied") for (a, c), found in votes.items() if len(found) > 1 and len(set(found)) == 1
     )

@@ -29,7 +29,7 @@ class Vocabulary:
             if counts.total() >= 3:
                 self.alike[pos, inflection].append(counts.most_common(1)[0][0])
         self.related: dict[str, defaultdict[str, list[str]]] = {}
-        for name in ("synonyms", "antonyms", "alternatives", "acronyms"):
+        for name in ("synonyms", "antonyms", "opposites", "alternatives", "siblings", "acronyms"):
             self.related[name] = defaultdict(list)
             for group in read_list(name):
                 for word, other in [(group[0], group[1])] if name == "acronyms" else permutations(group, 2):
@@ -72,19 +72,13 @@ class Sentence:
     def _stems(self, *pos: str) -> list[int]:
         """Words with no suffix, which another form can replace."""
         tags = self.parse.pos
-        return [
-            w for w in self.order if tags[w] in pos and (self.spaced[w] or not is_hebrew(self.forms[w + 1]))
-        ]
+        return [w for w in self.order if tags[w] in pos and (self.spaced[w] or not is_hebrew(self.forms[w + 1]))]
 
     def _starts_word(self, word: int) -> bool:
         return word == 0 or self.spaced[word - 1]
 
     def _dependents(self, head: int, *deps: str) -> list[int]:
-        return [
-            w
-            for w in self.order
-            if self.parse.heads[w] == head != w and self.parse.deps[w].split(":")[0] in deps
-        ]
+        return [w for w in self.order if self.parse.heads[w] == head != w and self.parse.deps[w].split(":")[0] in deps]
 
     def _phrase(self, head: int) -> list[int]:
         """A word with all under it, or nothing if that holds punctuation or ends inside a word."""
@@ -109,11 +103,7 @@ class Sentence:
         self.order = order[: first[0]] + second + between + first + order[second[-1] + 1 :]
         # The article is not written after these prefixes.
         for before, word in zip(self.order, self.order[1:], strict=False):
-            if (
-                self.forms[before] in ("ב", "ל", "כ")
-                and self.forms[word] == "ה"
-                and word in (first[0], second[0])
-            ):
+            if self.forms[before] in ("ב", "ל", "כ") and self.forms[word] == "ה" and word in (first[0], second[0]):
                 self.forms[word] = ""
         return True
 
@@ -155,9 +145,7 @@ class Sentence:
                 step = self.chance.choice([1, 2, 3, 5]) * 10 ** (len(form) - len(form.rstrip("0") or "0"))
                 options.append((word, str(int(form) + step)))
             elif value := self.vocabulary.number_values.get(form):
-                others = [
-                    words[-1] for other, words in self.vocabulary.number_words.items() if other != value
-                ]
+                others = [words[-1] for other, words in self.vocabulary.number_words.items() if other != value]
                 options.append((word, self.chance.choice(others)))
         return self._set(options)
 
@@ -168,14 +156,9 @@ class Sentence:
         return self._set([(word, f"לא {self.forms[word]}") for word in verbs])
 
     def add_modality(self) -> bool:
-        verbs = [
-            word for word in self._stems("VERB") if word == self.root and "Tense=" in self.parse.morphs[word]
-        ]
+        verbs = [word for word in self._stems("VERB") if word == self.root and "Tense=" in self.parse.morphs[word]]
         return self._set(
-            [
-                (word, f"{self.chance.choice(['אולי', 'כמעט', 'ייתכן כי'])} {self.forms[word]}")
-                for word in verbs
-            ]
+            [(word, f"{self.chance.choice(['אולי', 'כמעט', 'ייתכן כי'])} {self.forms[word]}") for word in verbs]
         )
 
     def add_tag(self) -> bool:
@@ -190,18 +173,12 @@ class Sentence:
         """Two participants of one verb change places, and their prepositions stay."""
         options = []
         for verb in self._stems("VERB"):
-            parts = [
-                w
-                for w in self._dependents(verb, "nsubj", "obj", "obl")
-                if self.parse.pos[w] in ("PROPN", "NOUN")
-            ]
+            parts = [w for w in self._dependents(verb, "nsubj", "obj", "obl") if self.parse.pos[w] in ("PROPN", "NOUN")]
             markers = {w: [self.forms[case] for case in self._dependents(w, "case")] for w in parts}
             parts = [w for w in parts if w in self.free and not set(markers[w]) & {*_MUTUAL_MARKERS, "ב"}]
             for x, y in combinations(parts, 2):
                 has_subject = any(self.parse.deps[word].startswith("nsubj") for word in (x, y))
-                if markers[x] != markers[y] and (
-                    has_subject or self.parse.pos[x] == self.parse.pos[y] == "PROPN"
-                ):
+                if markers[x] != markers[y] and (has_subject or self.parse.pos[x] == self.parse.pos[y] == "PROPN"):
                     options.append((x, y))
         if not options:
             return False
@@ -212,11 +189,7 @@ class Sentence:
             head = self.parse.heads[word]
             if self.parse.deps[word] == "conj" and head in self._stems("NOUN", "PROPN"):
                 second = self._bare_phrase(word)
-                first = (
-                    [other for other in self._bare_phrase(head) if other < self._phrase(word)[0]]
-                    if second
-                    else []
-                )
+                first = [other for other in self._bare_phrase(head) if other < self._phrase(word)[0]] if second else []
                 return self._swap(first, second)
         return False
 
@@ -225,9 +198,7 @@ class Sentence:
         if self.parse.pos[self.root] != "VERB" or ":" in self.forms or not self._starts_word(self.root):
             return False
         phrases = [
-            self._phrase(word)
-            for word in self._dependents(self.root, "obl", "obj", "advcl")
-            if word > self.root
+            self._phrase(word) for word in self._dependents(self.root, "obl", "obj", "advcl") if word > self.root
         ]
         phrases = [phrase for phrase in phrases if phrase and self._starts_word(phrase[0])]
         if len(phrases) > 1 and self.chance.random() < 0.4:
@@ -237,20 +208,16 @@ class Sentence:
             return False
         fronted = self.chance.choice(marked)
         subjects = [self._phrase(word) for word in self._dependents(self.root, "nsubj")]
-        if subjects and subjects[0] and subjects[0][-1] + 1 == self.root and self.spaced[self.root]:
-            if self._starts_word(subjects[0][0]) and self.chance.random() < 0.6:
-                self._swap(subjects[0], [self.root])
+        subject = subjects[0] if subjects and self.spaced[self.root] else []
+        if subject and subject[-1] + 1 == self.root and self._starts_word(subject[0]) and self.chance.random() < 0.6:
+            self._swap(subject, [self.root])
         self.order = fronted + [word for word in self.order if word not in fronted]
         return True
 
     def drop_detail(self) -> bool:
         heads = [word for word in self.free if self.parse.deps[word] in ("obl", "advcl", "acl:relcl", "conj")]
-        phrases = [
-            phrase for phrase in map(self._phrase, sorted(heads)) if phrase and self._starts_word(phrase[0])
-        ]
-        phrases = [
-            p for p in phrases if sum(self.parse.pos[word] in (*_CONTENT, "PROPN", "NUM") for word in p) >= 2
-        ]
+        phrases = [phrase for phrase in map(self._phrase, sorted(heads)) if phrase and self._starts_word(phrase[0])]
+        phrases = [p for p in phrases if sum(self.parse.pos[word] in (*_CONTENT, "PROPN", "NUM") for word in p) >= 2]
         phrases = [phrase for phrase in phrases if len(self.order) - len(phrase) >= 4]
         if phrases:
             dropped = self.chance.choice(phrases)

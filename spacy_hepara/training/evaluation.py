@@ -23,15 +23,9 @@ def word_links(result: Comparison) -> set[tuple[int, int]]:
     a_words, b_words = ([word.span() for word in re.finditer(r"\S+", text)] for text in (result.a, result.b))
 
     def touched(words: list[tuple[int, int]], spans: list[list[int]]) -> list[int]:
-        return [
-            index
-            for index, (first, last) in enumerate(words)
-            if any(first < e and last > s for s, e in spans)
-        ]
+        return [index for index, (first, last) in enumerate(words) if any(first < e and last > s for s, e in spans)]
 
-    return {
-        (i, j) for link in result.match for i in touched(a_words, link.a) for j in touched(b_words, link.b)
-    }
+    return {(i, j) for link in result.match for i in touched(a_words, link.a) for j in touched(b_words, link.b)}
 
 
 def link_f1(linked: Iterable[tuple[Comparison, Sequence[Mapping[str, Any]]]]) -> float | None:
@@ -47,17 +41,14 @@ def evaluate(
 ) -> dict[str, Any]:
     """Rows with `links` also measure the explanations, and rows with a `kind` are counted by it."""
     right = [
-        (result.relation == "same") == ("same" in allowed)
-        for result, allowed in zip(results, labels, strict=True)
+        (result.relation == "same") == ("same" in allowed) for result, allowed in zip(results, labels, strict=True)
     ]
     by_kind: dict[str, list[bool]] = {}
     for row, is_right in zip(rows, right, strict=True):
         if row.get("kind"):
             by_kind.setdefault(str(row["kind"]), []).append(is_right)
     linked = [
-        (result, row["links"])
-        for result, row in zip(results, rows, strict=True)
-        if isinstance(row.get("links"), list)
+        (result, row["links"]) for result, row in zip(results, rows, strict=True) if isinstance(row.get("links"), list)
     ]
     figures = {
         "pairs": len(results),
@@ -66,8 +57,7 @@ def evaluate(
         "link_f": link_f1(linked),
         "exact": float(np.mean([result.exact for result in results])),
         "verdicts": {label: sum(result.label == label for result in results) for label in LABELS},
-        "paraphrase_acc_by_kind": {kind: float(np.mean(found)) for kind, found in sorted(by_kind.items())}
-        or None,
+        "paraphrase_acc_by_kind": {kind: float(np.mean(found)) for kind, found in sorted(by_kind.items())} or None,
     }
     return {name: value for name, value in figures.items() if value is not None}
 
@@ -88,7 +78,5 @@ def describe_figures(figures: Mapping[str, Any]) -> str:
     lines += [f"{caption:<28}{figures[name]:.1%}" for name, caption in _CAPTIONS.items() if name in figures]
     lines[1] += f"  (95% interval {low:.1%} to {high:.1%})"
     lines.append(f"{'calibration error':<28}{figures['calibration_error']:.3f}")
-    lines += [
-        f"  kind {kind:<21}{share:.1%}" for kind, share in figures.get("paraphrase_acc_by_kind", {}).items()
-    ]
+    lines += [f"  kind {kind:<21}{share:.1%}" for kind, share in figures.get("paraphrase_acc_by_kind", {}).items()]
     return "\n".join(lines)

@@ -53,11 +53,7 @@ def check(sources: list[Source], folder: Path) -> None:
     if not folder.is_dir():
         raise TrainingError(f"The data folder {folder} does not exist.")
     for source in sources:
-        if (
-            source.sha256
-            and (folder / source.path).exists()
-            and (fault := _fault(source, folder / source.path))
-        ):
+        if source.sha256 and (folder / source.path).exists() and (fault := _fault(source, folder / source.path)):
             raise TrainingError(f"{folder / source.path} is damaged: {fault}. Get it from {source.url}")
 
 
@@ -85,7 +81,5 @@ def _fault(source: Source, path: Path) -> str | None:
     if text.count("\n") < int(source.least_lines):
         return f"it has fewer than {source.least_lines} lines"
     return (
-        "its last sentence is cut short"
-        if path.suffix == ".conllu" and not text.endswith(("\n\n", "\n\r\n"))
-        else None
+        "its last sentence is cut short" if path.suffix == ".conllu" and not text.endswith(("\n\n", "\n\r\n")) else None
     )

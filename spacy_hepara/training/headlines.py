@@ -42,9 +42,7 @@ def prepare_pairs(headlines: dict[str, tuple[date, str]], assets: Path, corpus: 
         for row in srsly.read_jsonl(assets / "labels" / f"headlines-{split}.jsonl"):
             references = {side: row.pop(f"{side}_ref") for side in "ab"}
             if missing := [reference for reference in references.values() if reference not in headlines]:
-                raise TrainingError(
-                    f"Headline {missing[0]} is missing, so that file is damaged. Fetch it again."
-                )
+                raise TrainingError(f"Headline {missing[0]} is missing, so that file is damaged. Fetch it again.")
             pairs.append({side: headlines[reference][1] for side, reference in references.items()} | row)
         (corpus / split).mkdir(parents=True, exist_ok=True)
         srsly.write_jsonl(corpus / split / "headlines.jsonl", sample(pairs, size))

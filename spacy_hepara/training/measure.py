@@ -26,8 +26,7 @@ def measure(nlp: Language, data: Path, work: Path, treebanks: list[str]) -> dict
         "pairs": {file.stem: pair_figures(nlp, file) for file in sorted((corpus / "test").glob("*.jsonl"))},
         "syntax": {name: conll_scores(nlp, treebank_files(data, "test", name)[0]) for name in treebanks},
         "syntax, sentences given": {
-            name: conll_scores(nlp, treebank_files(data, "test", name)[0], by_lines=True)
-            for name in treebanks
+            name: conll_scores(nlp, treebank_files(data, "test", name)[0], by_lines=True) for name in treebanks
         },
         "simlex": rank_correlation(nlp.vocab.vectors, read_ratings(data / "lexical" / "simlex-hebrew.txt")),
     }

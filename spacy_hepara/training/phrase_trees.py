@@ -34,12 +34,7 @@ def prepare_phrase_trees(data: Path, corpus: Path, size: float) -> None:
     if not has_treebank(data):
         raise TrainingError(MISSING_TREEBANK.format(folder=data / "constituency"))
     vocab = spacy.blank("he").vocab
-    files = [
-        file
-        for split in ("train", "dev")
-        for file in treebank_files(data, split, "htb")
-        if "-ud-" in file.name
-    ]
+    files = [file for split in ("train", "dev") for file in treebank_files(data, split, "htb") if "-ud-" in file.name]
     segmented = [doc for file in files for doc in read_treebank(file, vocab)]
     train, test = (sample(_read(data / "constituency" / f"{split}.ptb"), size) for split in ("train", "test"))
     dev = train[::_EVERY_NTH_FOR_DEV]
@@ -74,9 +69,7 @@ def _on_twins(trees: Sequence[PhraseTree], segmented: Sequence[Doc]) -> list[Doc
     known = vectorizer.fit_transform(" ".join(token.text for token in doc) for doc in segmented)
     likeness = vectorizer.transform(" ".join(tree.words) for tree in trees) @ known.T
     docs = []
-    for tree, twin, score in zip(
-        trees, np.ravel(likeness.argmax(axis=1)), likeness.max(axis=1).toarray(), strict=True
-    ):
+    for tree, twin, score in zip(trees, np.ravel(likeness.argmax(axis=1)), likeness.max(axis=1).toarray(), strict=True):
         if score[0] >= _LEAST_TWIN_LIKENESS:
             doc = segmented[twin]
             moved = project(tree, [token.text for token in doc])
@@ -94,9 +87,5 @@ def project(tree: PhraseTree, words: Sequence[str]) -> PhraseTree:
             first_of_several = word == new_start and new_end - new_start > 1
             sources[word] = min(start if first_of_several else max(end - back, start), len(old) - 1)
     bounds = np.searchsorted(sources, np.arange(len(old) + 1)).tolist()
-    phrases = [
-        (label, bounds[start], bounds[end])
-        for label, start, end in tree.phrases
-        if bounds[end] > bounds[start]
-    ]
+    phrases = [(label, bounds[start], bounds[end]) for label, start, end in tree.phrases if bounds[end] > bounds[start]]
     return PhraseTree(list(words), [tree.tags[source] for source in sources], phrases)

@@ -55,17 +55,13 @@ def prepare_text(data: Path, corpus: Path, headlines: Sequence[str], size: float
     counts: Counter[str] = Counter()
     for normal in map(normalise, tqdm(lines, desc="Counting words", disable=None)):
         counts.update(normal[start:end] for start, end in token_spans(normal))
-    srsly.write_json(
-        corpus / "word-counts.json", {word: count for word, count in counts.items() if is_hebrew(word)}
-    )
+    srsly.write_json(corpus / "word-counts.json", {word: count for word, count in counts.items() if is_hebrew(word)})
 
 
 def _text_lines(folder: Path, size: float) -> Iterator[str]:
     files = sorted([*folder.glob("*.txt"), *folder.glob("*.txt.gz")])
     if not files:
-        raise TrainingError(
-            f"{folder} has no .txt or .txt.gz file. Run the fetch step, or add your own text."
-        )
+        raise TrainingError(f"{folder} has no .txt or .txt.gz file. Run the fetch step, or add your own text.")
     for file in files:
         with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8-sig") as stream:
             lines = [" ".join(line.split()) for line in stream if line.strip()]

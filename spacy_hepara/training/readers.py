@@ -23,12 +23,10 @@ def make_gold_word_reader(path: Path) -> Reader:
 
 def _gold_words(path: Path, nlp: Language) -> Iterator[Example]:
     reads_tags = any(getattr(component, "reads_tags", False) for _, component in nlp.components)
-    given = ["SENT_START", *(["POS", "MORPH", "LEMMA"] if reads_tags else [])]
+    given: list[int | str] = ["NORM", "SENT_START", *(["POS", "MORPH", "LEMMA"] if reads_tags else [])]
     for reference in DocBin().from_disk(path).get_docs(nlp.vocab):
-        words = Doc(
-            nlp.vocab, [token.text for token in reference], [bool(token.whitespace_) for token in reference]
-        )
-        yield Example(words.from_array(given, reference.to_array(given)), reference)
+        words = Doc(nlp.vocab, [token.text for token in reference], [bool(token.whitespace_) for token in reference])
+        yield Example(words.from_array(given, reference.to_array(given)), reference)  # type: ignore[arg-type]
 
 
 @registry.readers("spacy_hepara.Sentences.v1")
@@ -43,11 +41,14 @@ def _sentences(path: Path, limit: int, nlp: Language) -> Iterator[Example]:
 
 
 @registry.readers("spacy_hepara.Pairs.v1")
-def make_pair_reader(path: str | list[str], partial_is_paraphrase: bool = False) -> Reader:
-    """Labelled pairs from files of any format that `hepara evaluate` reads. A folder stands for its files."""
-    return partial(
-        _pairs, [Path(name) for name in ([path] if isinstance(path, str) else path)], partial_is_paraphrase
-    )
+def make_pair_reader(
+    path: Path, more: Path | None = None, twice: Path | None = None, partial_is_paraphrase: bool = False
+) -> Reader:
+    """Labelled pairs from files of any format that `hepara evaluate` reads. A folder stands for its files.
+
+    `more` names further pairs, and `twice` some of the same pairs again, to give them more weight.
+    """
+    return partial(_pairs, [Path(name) for name in (path, more, twice) if name], partial_is_paraphrase)
 
 
 def _pairs(paths: list[Path], partial_is_paraphrase: bool, nlp: Language) -> Iterator[Example]:

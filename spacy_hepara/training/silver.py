@@ -29,8 +29,7 @@ def add_trees(teacher: Path, source: Path, target: Path) -> None:
 
 def load_parser(work: Path) -> Callable[[Sequence[str]], list[Parse]]:
     segmenter, syntax = (
-        cast(Any, spacy.load(work / name / "model-best").get_pipe(f"hepara_{name}"))
-        for name in ("segmenter", "syntax")
+        cast(Any, spacy.load(work / name / "model-best").get_pipe(f"hepara_{name}")) for name in ("segmenter", "syntax")
     )
     return lambda texts: syntax.parse(segmenter.segment(texts))
 

@@ -36,9 +36,7 @@ def conll_scores(nlp: Language, gold: Path, *, by_lines: bool = False) -> dict[s
     texts = [" ".join(text for _, text in group) for _, group in groupby(numbered, key=lambda pair: pair[0])]
     parses = syntax.parse(segmenter.segment(texts, one_sentence=by_lines))  # type: ignore[attr-defined]
     system = "".join(f"{sentence}\n" for parse in parses for sentence in conllu_sentences(parse, 1))
-    scores = udeval.evaluate(
-        *(udeval.load_conllu(io.StringIO(text), gold.name, {}) for text in (content, system))
-    )
+    scores = udeval.evaluate(*(udeval.load_conllu(io.StringIO(text), gold.name, {}) for text in (content, system)))
     return {name: scores[official].f1 for name, official in _MEASURES.items()}
 
 
@@ -51,13 +49,9 @@ def bracket_scores(nlp: Language, corpus: Path) -> dict[str, float]:
         for name in ("leaves", "text")
     )
     given = [
-        Doc(nlp.vocab, [token.text for token in doc], sent_starts=[token.i == 0 for token in doc])
-        for doc in leaves
+        Doc(nlp.vocab, [token.text for token in doc], sent_starts=[token.i == 0 for token in doc]) for doc in leaves
     ]
-    raw = [
-        make_doc(nlp.vocab, words)
-        for words in segmenter.segment((doc.text for doc in text), one_sentence=True)
-    ]
+    raw = [make_doc(nlp.vocab, words) for words in segmenter.segment((doc.text for doc in text), one_sentence=True)]
     return {
         name: parser.score(map(Example, parser.pipe(docs), gold))["brackets_f"]
         for name, docs, gold in (("own leaves", given, leaves), ("raw text", raw, text))

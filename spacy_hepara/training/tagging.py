@@ -30,19 +30,14 @@ def tagging_figures(data: Path, work: Path, size: float) -> Iterator[dict[str, A
     commonest = dict(list(known.items())[:5000])
     lookup = VectorLookup(spacy.load(work / "vectors" / "table").vocab.vectors)
     tables: dict[str, Embed] = {
-        "none": {}.get,
+        "none": lambda norm: None,
         "ranking, 5K words": lambda norm: commonest.get(vector_key(norm)),
         "ranking, all words": lambda norm: known.get(vector_key(norm)),
         "shipped": lambda norm: lookup([norm])[0],
     }
     for corpus, names in _CORPORA.items():
         train, test = (
-            [
-                doc
-                for name in names
-                for file in treebank_files(data, split, name)
-                for doc in read_treebank(file, vocab)
-            ]
+            [doc for name in names for file in treebank_files(data, split, name) for doc in read_treebank(file, vocab)]
             for split in ("train", "test")
         )
         train = sample(merge_releases(train), size)
@@ -50,12 +45,7 @@ def tagging_figures(data: Path, work: Path, size: float) -> Iterator[dict[str, A
         for name, embed in tables.items():
             said = _train_and_tag(train, test, embed)
             macro = f1_score(right, said, labels=sorted(set(right)), average="macro", zero_division=0)
-            yield {
-                "corpus": corpus,
-                "vectors": name,
-                "accuracy": accuracy_score(right, said),
-                "macro_f": macro,
-            }
+            yield {"corpus": corpus, "vectors": name, "accuracy": accuracy_score(right, said), "macro_f": macro}
 
 
 def _train_and_tag(train: Sequence[Doc], test: Sequence[Doc], embed: Embed) -> list[str]:

@@ -35,22 +35,15 @@ def save_ranking_table(work: Path) -> None:
 def _figures(model: Path, test: Path, partial_is_paraphrase: bool) -> dict[str, Any]:
     pairs = list(read_labelled_pairs(test))
     labels = [
-        ["same"] if partial_is_paraphrase and LABEL_OF[pair.allowed[0]] == "partial" else pair.allowed
-        for pair in pairs
+        ["same"] if partial_is_paraphrase and LABEL_OF[pair.allowed[0]] == "partial" else pair.allowed for pair in pairs
     ]
     judge: Any = spacy.load(model).get_pipe("hepara_paraphrase")
     scores = accuracies(list(judge.compare_many(pair[:2] for pair in pairs)), labels)  # type: ignore[arg-type]
     share = statistics.mean("same" in allowed for allowed in labels)
-    return {
-        "accuracy": scores["paraphrase_acc"],
-        "f": scores["paraphrase_f"],
-        "majority": max(share, 1 - share),
-    }
+    return {"accuracy": scores["paraphrase_acc"], "f": scores["paraphrase_f"], "majority": max(share, 1 - share)}
 
 
-def _run(
-    work: Path, size: float, judge: str, seed: int, trees: str, encoder: dict[str, Any]
-) -> dict[str, dict]:
+def _run(work: Path, size: float, judge: str, seed: int, trees: str, encoder: dict[str, Any]) -> dict[str, dict]:
     folder = work / "thesis"
     common = {"system.seed": seed}
     fit(
@@ -64,14 +57,7 @@ def _run(
     )
     figures = {}
     for reading, partial in (("no", False), ("yes", True)):
-        fit(
-            _CONFIGS / f"{judge}.cfg",
-            folder / judge,
-            work,
-            size,
-            **common,
-            **{"vars.partial_is_paraphrase": partial},
-        )
+        fit(_CONFIGS / f"{judge}.cfg", folder / judge, work, size, **common, **{"vars.partial_is_paraphrase": partial})
         figures[reading] = _figures(
             folder / judge / "model-best", work / "corpus" / "test" / "headlines.jsonl", partial
         )
@@ -81,7 +67,7 @@ def _run(
 def hebrew_figures(work: Path, size: float) -> Iterator[dict[str, Any]]:
     save_ranking_table(work)
     kinds = ["dependency", *["constituency"] * (work / "constituency").exists(), "balanced"]
-    systems = [("thesis", trees, {}, SEEDS) for trees in kinds] + [
+    systems: list[tuple[str, str, dict, tuple[int, ...]]] = [("thesis", trees, {}, SEEDS) for trees in kinds] + [
         ("socher", "dependency", _UNFOLDING, SEEDS[:1])
     ]
     for judge, trees, encoder, seeds in systems:
@@ -110,9 +96,7 @@ def _prepare_msrp(source: Path, folder: Path, size: float) -> None:
     for split in ("train", "test"):
         path = source / f"msr_paraphrase_{split}.txt"
         if not path.is_file() or not spacy.util.is_package("en_core_web_md"):
-            raise TrainingError(
-                f"Supply Microsoft's paraphrase corpus as {path}, and install en_core_web_md."
-            )
+            raise TrainingError(f"Supply Microsoft's paraphrase corpus as {path}, and install en_core_web_md.")
         rows = [line.split("\t") for line in path.read_text(encoding="utf-8-sig").split("\n")[1:] if line]
         splits[split] = sample([{"a": a, "b": b.strip(), "label": label} for label, _, _, a, b in rows], size)
     splits["dev"] = splits["train"][::8]

@@ -99,7 +99,5 @@ def save_docs(docs: Iterable[Doc], path: Path) -> None:
 def treebank_files(data: Path, split: str, name: str) -> list[Path]:
     files = sorted((data / "treebank").glob(f"he_iahlt{name}-*-{split}*.conllu"))
     if not files:
-        raise TrainingError(
-            f"{data / 'treebank'} has no {split} file of the {name} treebank. Run the fetch step."
-        )
+        raise TrainingError(f"{data / 'treebank'} has no {split} file of the {name} treebank. Run the fetch step.")
     return files

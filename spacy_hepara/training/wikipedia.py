@@ -8,15 +8,13 @@ from xml.etree.ElementTree import iterparse
 
 import mwparserfromhell
 
-_NOT_PROSE = re.compile(
-    r"<ref[^>]*/>|<ref.*?</ref>|^\{\|.*?^\|\}|^\[\[[^\]|]*:[^\n]*", re.DOTALL | re.MULTILINE
-)
+_NOT_PROSE = re.compile(r"<ref[^>]*/>|<ref.*?</ref>|^\{\|.*?^\|\}|^\[\[[^\]|]*:[^\n]*", re.DOTALL | re.MULTILINE)
 _FEWEST_WORDS = 6
 
 
 def paragraphs(dump: IO[bytes], most_words: int) -> Iterator[str]:
     """Reads no further into the dump than it needs to."""
-    for _, element in iterparse(bz2.open(dump)):
+    for _, element in iterparse(bz2.BZ2File(dump)):
         if not element.tag.endswith("}page"):
             continue
         if element.findtext("{*}ns") == "0" and element.find("{*}redirect") is None:

@@ -20,9 +20,7 @@ _LOOSENESS = {relation: rank for rank, relations in enumerate(_BINDING) for rela
 _USUAL_LOOSENESS = _LOOSENESS["obl"]
 
 
-def binarise_dependencies(
-    builder: TreeBuilder, leaves: range, heads: Sequence[int], deps: Sequence[str]
-) -> list[int]:
+def binarise_dependencies(builder: TreeBuilder, leaves: range, heads: Sequence[int], deps: Sequence[str]) -> list[int]:
     """Each head takes its finished dependents one by one, nearest first.
 
     A dependent that does not touch its head's phrase, as in a non-projective parse, passes to the next head up.
@@ -39,12 +37,8 @@ def binarise_dependencies(
     tops = []
     for head in reversed(order):
         node = head
-        ending = {
-            ranges[top][1]: (looseness, top) for looseness, top in waiting[head] if ranges[top][1] <= head
-        }
-        starting = {
-            ranges[top][0]: (looseness, top) for looseness, top in waiting[head] if ranges[top][0] > head
-        }
+        ending = {ranges[top][1]: (looseness, top) for looseness, top in waiting[head] if ranges[top][1] <= head}
+        starting = {ranges[top][0]: (looseness, top) for looseness, top in waiting[head] if ranges[top][0] > head}
         while True:
             first, last = ranges[node]
             if last in starting and (first not in ending or starting[last][0] <= ending[first][0]):
@@ -53,11 +47,7 @@ def binarise_dependencies(
                 node = builder.join(ending.pop(first)[1], node)
             else:
                 break
-        finished = [
-            (_LOOSENESS.get(deps[head], _USUAL_LOOSENESS), node),
-            *ending.values(),
-            *starting.values(),
-        ]
+        finished = [(_LOOSENESS.get(deps[head], _USUAL_LOOSENESS), node), *ending.values(), *starting.values()]
         if heads[head] == head:
             tops += [top for _, top in finished]
         else:

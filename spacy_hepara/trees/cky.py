@@ -23,9 +23,7 @@ def best_ranges(gains: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         pending = [(0, lengths[sentence] - 1)]
         while pending:
             first, last = pending.pop()
-            chosen[sentence, first, last] = (
-                gains[sentence, first, last] > 0 or last - first + 1 == lengths[sentence]
-            )
+            chosen[sentence, first, last] = gains[sentence, first, last] > 0 or last - first + 1 == lengths[sentence]
             if last > first:
                 pending.append((first, splits[first, last]))
                 pending.append((splits[first, last] + 1, last))

@@ -14,7 +14,7 @@ def best_heads(scores: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     heads = np.zeros(scores.shape[:2], np.int64)
     size = scores.shape[1]
     best = np.zeros((4, size, size), np.float32)
-    splits = np.zeros((4, size, size), np.int32)
+    splits = np.zeros((4, size, size), np.int64)
     for sentence in range(len(lengths)):
         _fill_chart(scores[sentence], lengths[sentence], best, splits)
         _read_tree(scores[sentence], lengths[sentence], best, splits, heads[sentence])
@@ -51,9 +51,7 @@ def _best_split(
 
 
 @kernel
-def _read_tree(
-    scores: np.ndarray, length: int, best: np.ndarray, splits: np.ndarray, heads: np.ndarray
-) -> None:
+def _read_tree(scores: np.ndarray, length: int, best: np.ndarray, splits: np.ndarray, heads: np.ndarray) -> None:
     last = length - 1
     root, top = 0, -np.inf
     for word in range(length):
@@ -66,7 +64,7 @@ def _read_tree(
         kind, left, right = pending.pop()
         if left == right:
             continue
-        split = np.int64(splits[kind, left, right])
+        split = splits[kind, left, right]
         if kind == _DONE_LEFT:
             pending.append((_OPEN_LEFT, left, split))
             pending.append((_DONE_LEFT, split, right))

@@ -34,9 +34,7 @@ class Encoding:
         return [range(start, end) for start, end in pairwise([*starts, len(self.leaves)])]
 
     def whole(self) -> Passage:
-        return Passage(
-            self.text, 0, len(self.text), self.tree.spans, self.leaves, self.tree.ranges, self.vectors
-        )
+        return Passage(self.text, 0, len(self.text), self.tree.spans, self.leaves, self.tree.ranges, self.vectors)
 
     def passage(self, leaves: range) -> Passage:
         first, last, spans = leaves.start, leaves.stop, self.tree.spans

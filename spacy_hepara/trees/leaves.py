@@ -39,7 +39,7 @@ OTHER, AGENT, PATIENT, OBLIQUE, PREDICATE = range(5)
 
 _FUNCTION_POS = frozenset(["ADP", "DET", "CCONJ", "SCONJ", "AUX", "PRON", "PART"])
 # These are parts of their head's phrase, and play whatever role it plays.
-_INHERITING = frozenset("flat compound amod det nummod appos case fixed conj cc".split())
+_INHERITING = frozenset(["flat", "compound", "amod", "det", "nummod", "appos", "case", "fixed", "conj", "cc"])
 _MEANINGFUL_PUNCTUATION = frozenset("%‰#&@")
 
 
@@ -65,9 +65,7 @@ def find_leaves(parse: Parse) -> Leaves:
     norms = parse.words.norms
     leaves = Leaves([], [], [])
     for start, end in parse.words.sentences():
-        words = [
-            word for word in range(start, end) if norms[word][0].isalnum() or not is_punctuation(norms[word])
-        ]
+        words = [word for word in range(start, end) if norms[word][0].isalnum() or not is_punctuation(norms[word])]
         places = {word: len(leaves.words) + index for index, word in enumerate(words)}
         for word in words:
             head = parse.heads[word]

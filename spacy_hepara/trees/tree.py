@@ -57,6 +57,4 @@ class TreeBuilder:
         """Join what is still apart, such as the sentences."""
         if tops:
             self.join_balanced(sorted(tops, key=self.ranges.__getitem__))
-        return BinaryTree(
-            *(np.array(rows, np.int32).reshape(-1, 2) for rows in (spans, self.children, self.ranges))
-        )
+        return BinaryTree(*(np.array(rows, np.int32).reshape(-1, 2) for rows in (spans, self.children, self.ranges)))

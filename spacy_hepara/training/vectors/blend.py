@@ -27,17 +27,13 @@ def blend(work: Path, lexical: Path, ingredients: Collection[str] = INGREDIENTS)
             "spellings": relations.spelling_variants(teacher),
         }
         if "wordnet" in ingredients:
-            pairs["wordnet"] = relations.within(
-                relations.wordnet_synsets(lexical, Counts.load(work / "vectors").words)
-            )
+            pairs["wordnet"] = relations.within(relations.wordnet_synsets(lexical, Counts.load(work / "vectors").words))
         if "lists" in ingredients:
             pairs |= {name: relations.listed(name) for name in ("synonyms", "antonyms")}
         blocks.append(_scaled(_meaning(teacher, pairs), 1 - _RANKING_SHARE))
     if "ranking" in ingredients:
         ranking = WordTable.load(work / "vectors" / "ranking.npz")
-        blocks.append(
-            _scaled(WordTable(ranking.words, _reduce(unit(ranking.vectors), _RANKING_WIDTH)), _RANKING_SHARE)
-        )
+        blocks.append(_scaled(WordTable(ranking.words, _reduce(unit(ranking.vectors), _RANKING_WIDTH)), _RANKING_SHARE))
     return blocks
 
 

@@ -23,9 +23,7 @@ def fit_table(blocks: Sequence[WordTable], counts: Counts, *, rows: int = ROWS) 
     """Each block gives some of the columns, for its own words. N-grams carry them over to all other words."""
     width = sum(block.vectors.shape[1] for block in blocks)
     data = np.zeros((rows, width), np.float32)
-    table = Vectors(
-        data=data, mode="floret", minn=3, maxn=4, hash_count=1, attr="NORM", name="he_hepara.vectors"
-    )
+    table = Vectors(data=data, mode="floret", minn=3, maxn=4, hash_count=1, attr="NORM", name="he_hepara.vectors")
     solved = []
     for block in blocks:
         words, sources, weights = _targets(block, counts)
@@ -62,9 +60,7 @@ def _ngram_matrix(table: Vectors, words: Sequence[str]) -> sparse.csr_array:
     sizes = np.array([len(row) for row in hashes])
     shares = np.repeat(1 / sizes, sizes).astype(np.float32)
     columns = np.concatenate(hashes) % table.shape[0]
-    return sparse.csr_array(
-        (shares, columns, np.append(0, sizes.cumsum())), shape=(len(words), table.shape[0])
-    )
+    return sparse.csr_array((shares, columns, np.append(0, sizes.cumsum())), shape=(len(words), table.shape[0]))
 
 
 def _ridge_regression(matrix: sparse.csr_array, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -22,15 +22,11 @@ def train_on_own_text(
     """The same files and settings resume where the last run stopped."""
     work = output / "in-progress"
     sizes = [Path(file).stat().st_size if Path(file).is_file() else None for file in files]
-    job = json.dumps(
-        {"format": _FORMAT, "names": [Path(file).name for file in files], "sizes": sizes, **settings}
-    )
+    job = json.dumps({"format": _FORMAT, "names": [Path(file).name for file in files], "sizes": sizes, **settings})
     if not (work / "job.json").exists():
         check_new_folder(output)
     elif is_segmented(work) and (work / "job.json").read_text(encoding="utf-8") != job:
-        raise FileError(
-            f"{output} holds a run with other files or settings. Give those again, or choose a new folder."
-        )
+        raise FileError(f"{output} holds a run with other files or settings. Give those again, or choose a new folder.")
     work.mkdir(parents=True, exist_ok=True)
     (work / "job.json").write_text(job, encoding="utf-8")
     if not is_segmented(work):

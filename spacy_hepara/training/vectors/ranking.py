@@ -79,9 +79,7 @@ class _Learner:
         replacements = random.choice(len(odds), (len(starts), _GROUPS, _REPLACEMENTS), p=odds / odds.sum())
         total = 0.0
         for start, fakes in zip(starts, torch.from_numpy(replacements), strict=True):
-            windows = tokens[
-                np.resize(ends[start : start + _BATCH], _BATCH)[:, None] + np.arange(1 - WINDOW, 1)
-            ]
+            windows = tokens[np.resize(ends[start : start + _BATCH], _BATCH)[:, None] + np.arange(1 - WINDOW, 1)]
             loss = self.model(torch.from_numpy(windows), fakes)
             loss.backward()
             self._step()

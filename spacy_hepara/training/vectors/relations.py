@@ -57,6 +57,4 @@ def spelling_variants(teacher: WordTable) -> Pairs:
         for at in range(1, len(word) - 1)
         if word[at] in "וי"
     )
-    return [
-        (a, b) for a, b in shorter if b in rows and teacher.vectors[rows[a]] @ teacher.vectors[rows[b]] > 0.9
-    ]
+    return [(a, b) for a, b in shorter if b in rows and teacher.vectors[rows[a]] @ teacher.vectors[rows[b]] > 0.9]

@@ -14,9 +14,7 @@ Rating = tuple[str, str, float]
 
 def read_ratings(path: Path) -> list[Rating]:
     rows = [line.split("\t") for line in path.read_text(encoding="utf-8-sig").splitlines()[1:]]
-    return [
-        (normalise(first).strip(), normalise(second).strip(), float(score)) for first, second, score in rows
-    ]
+    return [(normalise(first).strip(), normalise(second).strip(), float(score)) for first, second, score in rows]
 
 
 def rank_correlation(table: Vectors, ratings: Sequence[Rating]) -> float:

@@ -31,9 +31,7 @@ def embed_words(words: Sequence[str], teacher: str, cache: Path) -> WordTable:
         model = SentenceTransformer(teacher)
         # Words of one length in pieces need no padding.
         missing.sort(key=lambda word: len(model.tokenizer.tokenize(word)))
-        for start in tqdm(
-            range(0, len(missing), _WORDS_BETWEEN_SAVES), desc="Asking the teacher", disable=None
-        ):
+        for start in tqdm(range(0, len(missing), _WORDS_BETWEEN_SAVES), desc="Asking the teacher", disable=None):
             batch = missing[start : start + _WORDS_BETWEEN_SAVES]
             known.update(zip(batch, model.encode(batch, batch_size=128).astype(np.float16), strict=True))
             WordTable(list(known), np.stack(list(known.values()))).save(cache)

@@ -1,0 +1,1 @@
+"""The jobs: dedup, search, stream, summarize, thesaurus."""

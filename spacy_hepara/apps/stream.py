@@ -1,0 +1,189 @@
+"""First-story detection: each item opens a story or joins one."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from spacy.language import Language
+
+from ..batches import batches
+from ..comparison import Comparison
+from ..errors import TextError
+from ..files.times import TimeReader
+from ..matching.sides import Side
+from ..retrieval.analyst import Analysed, Analyst
+from ..retrieval.index import CandidateIndex
+from ..retrieval.neighbours import stack
+from ..trees import leaves as leaf
+from ..trees.encoding import Encoding
+from .story_store import Placement, StoryStore
+
+WINDOW_HOURS = 72.0
+THRESHOLD = 0.4
+_JUDGED, _LEAST_COSINE = 8, 0.2
+# An item's affinity is its cosine, blended with the judge's belief in one story, less a toll for each day apart.
+_JUDGE_SHARE, _DAILY_TOLL = 0.3, 0.05
+
+
+class Item(NamedTuple):
+    title: str
+    time: float
+    key: str
+
+
+class _Member(NamedTuple):
+    time: float
+    story: int
+    text: Analysed
+
+
+class StoryStream:
+    """Memory holds only the items near the present one in time. With `state`, a later run goes on from there."""
+
+    def __init__(
+        self,
+        nlp: Language | None = None,
+        *,
+        state: str | Path | None = None,
+        window_hours: float = WINDOW_HOURS,
+        threshold: float = THRESHOLD,
+    ) -> None:
+        self.store = StoryStore(state)
+        self.analyst = Analyst(nlp)
+        self.window, self.threshold = 3600 * window_hours, threshold
+        self._period: int | None = None
+        self._members: list[_Member] = []
+        self._index = CandidateIndex(self.analyst.embed.width)
+        self._lemmas: defaultdict[int, set[int]] = defaultdict(set)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.store.database.close()
+
+    def item(self, title: str, time: float, source: str = "") -> Item:
+        """The key is the same on every run, so that an item seen before gets the answer that it got then."""
+        digest = _digest(title, time, source)
+        return Item(title, time, f"{digest} {self.store.occurrence(digest)}")
+
+    def feed_item(self, title: str, time: float, identity: str) -> Item:
+        """A feed shows an item at every poll, and may change its time."""
+        return Item(title, time, _digest(title, identity))
+
+    def place(self, items: Sequence[Item]) -> list[Placement | TextError]:
+        """In the order given. The results are on disk before they are returned."""
+        known = [self.store.placement(item.key) for item in items]
+        analysed = self.analyst.analyse([item.title for item, found in zip(items, known, strict=True) if not found])
+        with self.store.database:
+            return [found or self._place(item, next(analysed)) for item, found in zip(items, known, strict=True)]
+
+    def _place(self, item: Item, text: Analysed | TextError) -> Placement | TextError:
+        if isinstance(text, TextError):
+            return text
+        self._move_to(item.time)
+        near = self._index.nearest(stack([text]), 4 * _JUDGED, _LEAST_COSINE)[0]
+        candidates = [(self._members[key], cosine) for key, cosine in near]
+        candidates = [pair for pair in candidates if abs(pair[0].time - item.time) <= self.window][:_JUDGED]
+        results = list(self.analyst.compare((text, member.text) for member, _ in candidates))
+        affinities = [
+            _affinity(cosine, result, abs(member.time - item.time))
+            for (member, cosine), result in zip(candidates, results, strict=True)
+        ]
+        (encoding,) = self.analyst.encodings([text])
+        if affinities and max(affinities) >= self.threshold:
+            story = candidates[affinities.index(max(affinities))][0].story
+            told = [
+                result
+                for (member, _), result in zip(candidates, results, strict=True)
+                if result and member.story == story
+            ]
+            placement = Placement(story, False, _new_spans(encoding, told, self._lemmas[story]))
+        else:
+            spans = encoding.tree.spans
+            placement = Placement(self.store.next_story(), True, [[int(spans[0, 0]), int(spans[-1, 1])]])
+        self.store.add(item.key, item.time, text, placement, self.analyst.signature)
+        self._admit([_Member(item.time, placement.story, text)])
+        return placement
+
+    def _move_to(self, time: float) -> None:
+        """Time is cut into periods of one window. Memory holds the item's period and its two neighbours."""
+        period = int(time // self.window)
+        if period != self._period:
+            self._period, self._members, self._lemmas = period, [], defaultdict(set)
+            self._index = CandidateIndex(self.analyst.embed.width)
+            stored = list(
+                self.store.between((period - 1) * self.window, (period + 2) * self.window, self.analyst.signature)
+            )
+            again = self.analyst.analyse([text for _, _, text in stored if isinstance(text, str)])
+            members = [(time, story, next(again) if isinstance(text, str) else text) for time, story, text in stored]
+            readable = [_Member(time, story, text) for time, story, text in members if isinstance(text, Analysed)]
+            for batch in batches(readable, 1024, lambda member: len(member.text.text)):
+                self._admit(batch)
+
+    def _admit(self, members: list[_Member]) -> None:
+        texts = [member.text for member in members]
+        self._index.add(list(range(len(self._members), len(self._members) + len(members))), stack(texts))
+        self._members += members
+        for member, encoding in zip(members, self.analyst.encodings(texts), strict=True):
+            self._lemmas[member.story].update(_meanings(encoding))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+def _affinity(cosine: float, result: Comparison | None, seconds: float) -> float:
+    related = 1 - result.odds["unrelated"] if result else cosine
+    return (1 - _JUDGE_SHARE) * cosine + _JUDGE_SHARE * related - _DAILY_TOLL * seconds / 86400
+
+
+def _meanings(text: Encoding) -> list[int]:
+    return [row[leaf.VALUE] or row[leaf.LEMMA] for row in text.leaves.tolist()]
+
+
+def _new_spans(text: Encoding, told: Sequence[Comparison], said: set[int]) -> list[list[int]]:
+    """Runs of words that no earlier item of the story matched or held. A conflicting word is new in any case."""
+    if any(result.relation == "same" for result in told):
+        return []
+    matched, clashing = (
+        {
+            place
+            for result in told
+            for link in result.match
+            if link.kind == kind
+            for span in link.a
+            for place in range(*span)
+        }
+        for kind in ("match", "conflict")
+    )
+    side, meanings = Side(text.whole(), []), _meanings(text)
+    spans: list[list[int]] = []
+    is_open = False
+    for word in side.words:
+        start, end = side.span(word)
+        stem = side.stem(word)
+        if side.has(stem, leaf.FUNCTION):
+            continue
+        is_new = start not in matched and (
+            start in clashing or meanings[stem] not in said or side.has(stem, leaf.NEGATOR)
+        )
+        if is_new and is_open:
+            spans[-1][1] = end
+        elif is_new:
+            spans.append([start, end])
+        is_open = is_new
+    return spans
+
+
+def stream(items: Iterable[tuple[str, Any]], *, nlp: Language | None = None, **settings: Any) -> Iterator[Placement]:
+    """Titles with their times, placed one by one as they come. `settings` are those of `StoryStream`."""
+    read_time = TimeReader()
+    with StoryStream(nlp, **settings) as stories:
+        for title, published in items:
+            (placement,) = stories.place([stories.item(title, read_time(published))])
+            if isinstance(placement, TextError):
+                raise placement
+            yield placement

@@ -1,0 +1,1 @@
+"""Building a corpus of pairs: feeds, mining, labels and agreement."""

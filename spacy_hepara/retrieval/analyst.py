@@ -1,0 +1,90 @@
+"""Analyses each text once, keeps it small, and judges pairs of what it has kept."""
+
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import srsly
+from spacy.language import Language
+
+from ..batches import batches
+from ..comparison import Comparison
+from ..errors import TextError
+from ..limits import check_text
+from ..parse import Parse, Words
+from ..pipeline.analysis import find_component, own_component
+from ..pipeline.bundle import private_bundle
+from ..pipeline.paraphrase import Paraphrase
+from ..pipeline.vectors import WordVectors
+from ..trees.encoding import Encoding
+from .embedding import Embedder
+
+# An encoding is twenty times the size of its parse and quick to make again, so only recent ones are kept.
+_MOST_KEPT_LEAVES = 250_000
+_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Analysed:
+    text: str
+    packed: bytes
+    vector: np.ndarray
+
+    def parse(self) -> Parse:
+        words, *annotation = srsly.msgpack_loads(self.packed)
+        return Parse(Words(self.text, *words), *annotation)
+
+
+def _pack(parse: Parse) -> bytes:
+    words = parse.words
+    tokens = [words.starts, words.ends, words.norms, words.sentence_starts]
+    return srsly.msgpack_dumps([tokens, parse.pos, parse.morphs, parse.lemmas, parse.heads, parse.deps])
+
+
+class Analyst:
+    def __init__(self, nlp: Language | None = None) -> None:
+        nlp = nlp or private_bundle()
+        self.judge: Paraphrase = own_component(nlp, Paraphrase.factory)
+        self.encoder, self.comparer = self.judge.encoder, self.judge.comparer
+        self.embed = Embedder(find_component(nlp, WordVectors).words, self.encoder.lookup.width)
+        # What is stored under another signature must be analysed again.
+        self.signature = f"{_FORMAT} {self.encoder.fingerprint}"
+        self._recent: OrderedDict[Analysed, Encoding] = OrderedDict()
+        self._kept_leaves = 0
+
+    def analyse(self, texts: Iterable[str]) -> Iterator[Analysed | TextError]:
+        for batch in batches(texts, 1024, len):
+            valid = list(dict.fromkeys(text for text in batch if not check_text(text)))
+            parses = self.encoder.analysis.parse_texts(valid)
+            found = [
+                pair for pair in zip(parses, self.encoder.encode_parses(parses), strict=True) if len(pair[1].leaves)
+            ]
+            analysed = {}
+            for (parse, encoding), vector in zip(found, self.embed([encoding for _, encoding in found]), strict=True):
+                analysed[encoding.text] = Analysed(encoding.text, _pack(parse), vector)
+                self._remember(analysed[encoding.text], encoding)
+            for text in batch:
+                yield analysed.get(text) or check_text(text) or TextError("it has no words to compare.")
+
+    def _remember(self, text: Analysed, encoding: Encoding) -> None:
+        self._recent[text] = encoding
+        self._kept_leaves += len(encoding.leaves)
+        while self._kept_leaves > _MOST_KEPT_LEAVES:
+            self._kept_leaves -= len(self._recent.popitem(last=False)[1].leaves)
+
+    def encodings(self, texts: Sequence[Analysed]) -> list[Encoding]:
+        found = {text: self._recent.get(text) for text in texts}
+        missing = [text for text, encoding in found.items() if encoding is None]
+        for text, encoding in zip(missing, self.encoder.encode_parses([text.parse() for text in missing]), strict=True):
+            found[text] = encoding
+            self._remember(text, encoding)
+        return [encoding for text in texts if (encoding := found[text])]
+
+    def compare(self, pairs: Iterable[tuple[Analysed, Analysed]]) -> Iterator[Comparison | None]:
+        """None stands for a pair that the pipeline cannot read, such as two different texts in another language."""
+
+        for batch in batches(pairs, 1024, lambda pair: len(pair[0].text) + len(pair[1].text)):
+            encodings = self.encodings([text for pair in batch for text in pair])
+            for result in self.comparer(list(zip(encodings[::2], encodings[1::2], strict=True))):
+                yield None if isinstance(result, TextError) else result

@@ -1,0 +1,47 @@
+"""Approximate nearest neighbours, numbered in the order in which they were added."""
+
+from typing import Any
+
+import numpy as np
+from usearch.index import Index
+
+CANDIDATES = 20
+LEAST_COSINE = 0.3
+
+
+class CandidateIndex:
+    def __init__(self, width: int) -> None:
+        self._graph = Index(
+            ndim=width, metric="cos", dtype="i8", connectivity=16, expansion_add=96, expansion_search=96
+        )
+
+    def __len__(self) -> int:
+        return len(self._graph)
+
+    def add(self, keys: list[int], vectors: np.ndarray) -> None:
+        if keys:
+            # One thread builds the same graph every time.
+            self._graph.add(np.array(keys, np.uint64), vectors.astype(np.float32), threads=1)
+
+    def nearest(
+        self, vectors: np.ndarray, count: int = CANDIDATES, least: float = LEAST_COSINE
+    ) -> list[list[tuple[int, float]]]:
+        """For each vector, keys and cosines, nearest first."""
+        if not len(self) or not len(vectors):
+            return [[] for _ in vectors]
+        found: Any = self._graph.search(vectors.astype(np.float32), count)
+        rows = [found] if len(vectors) == 1 else [found[row] for row in range(len(vectors))]
+        return [
+            [
+                (key, 1 - distance)
+                for key, distance in zip(row.keys.tolist(), row.distances.tolist(), strict=True)
+                if 1 - distance >= least
+            ]
+            for row in rows
+        ]
+
+    def to_bytes(self) -> bytes:
+        return bytes(self._graph.save() or b"")
+
+    def from_bytes(self, data: bytes) -> None:
+        self._graph.load(data)
