@@ -8,6 +8,8 @@ from ..retrieval.embedding import Embedder
 from ..trees import leaves as leaf
 from ..trees.encoding import Encoding
 
+_VERB = leaf.key("VERB")
+
 
 @cache
 def _keys(name: str) -> frozenset[int]:
@@ -51,7 +53,12 @@ def facts_of(text: Encoding, embedder: Embedder) -> Facts:
                 numbers.append(row[leaf.VALUE])
         elif flags & leaf.FUNCTION:
             continue
-        elif flags & leaf.NAME or in_address or embedder.is_rare(row) or not _keys("alternatives").isdisjoint(keys):
+        elif (
+            flags & leaf.NAME
+            or in_address
+            or (row[leaf.POS] != _VERB and embedder.is_rare(row))
+            or not _keys("alternatives").isdisjoint(keys)
+        ):
             # The lemma of a name is no guide: דן and דנה may share one.
             names.append((keys[0], keys[0]) if flags & leaf.NAME or in_address else keys)
         previous, in_address = row[leaf.VALUE], 2 if keys[0] in _keys("places") else max(in_address - 1, 0)

@@ -21,10 +21,10 @@ from ..trees.encoding import Encoding
 from .story_store import Placement, StoryStore
 
 WINDOW_HOURS = 72.0
-THRESHOLD = 0.4
+THRESHOLD = 0.55
 _JUDGED, _LEAST_COSINE = 8, 0.2
 # An item's affinity is its cosine, blended with the judge's belief in one story, less a toll for each day apart.
-_JUDGE_SHARE, _DAILY_TOLL = 0.3, 0.05
+_JUDGE_SHARE, _DAILY_TOLL = 0.5, 0.2
 
 
 class Item(NamedTuple):
@@ -136,6 +136,8 @@ def _digest(*parts: object) -> str:
 
 
 def _affinity(cosine: float, result: Comparison | None, seconds: float) -> float:
+    if result and result.relation == "same":
+        return 1.0
     related = 1 - result.odds["unrelated"] if result else cosine
     return (1 - _JUDGE_SHARE) * cosine + _JUDGE_SHARE * related - _DAILY_TOLL * seconds / 86400
 

@@ -26,12 +26,12 @@ def evaluate(
     pairs = [labelled_pair(table, row) for row in rows]
     judge = component(load_pipeline(model, trees), "hepara_paraphrase")
     judged = []
-    results = progress(judge.try_many((a, b) for a, b, _ in pairs), "Comparing")
+    results = progress(judge.try_many(pair[:2] for pair in pairs), "Comparing")
     for row, pair, result in zip(rows, pairs, results, strict=True):
         if row.error or isinstance(result, TextError):
             report.bad_row(table, row, row.error or result)
         else:
-            judged.append((result, pair.allowed, row.values))
+            judged.append((result, pair, row.values.get("kind")))
     if not judged:
         raise FileError(f"{table.name} has no labelled pair to measure.")
     figures = evaluation.evaluate(*zip(*judged, strict=True))

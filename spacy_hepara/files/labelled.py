@@ -21,6 +21,7 @@ class LabelledPair(NamedTuple):
     a: str
     b: str
     allowed: list[Relation]
+    links: list | None = None
 
 
 def read_labelled_table(path: str | Path, columns: Wanted | None = None) -> Table:
@@ -34,8 +35,14 @@ def labelled_pair(table: Table, row: Row) -> LabelledPair:
     if not allowed:
         names = ", ".join([*LABELS, *RELATIONS])
         row.error = row.error or f"the label {table.text(row, 'label')!r} is none of yes, no, {names}."
+    links = row.values.get("links") if _are_links(row.values.get("links")) else None
     finer = [name for name in allowed if name == relation]
-    return LabelledPair(table.text(row, "a"), table.text(row, "b"), finer or list(allowed))
+    return LabelledPair(table.text(row, "a"), table.text(row, "b"), finer or list(allowed), links)
+
+
+def _are_links(value: object) -> bool:
+    """A user's column of this name may hold anything else, such as addresses."""
+    return isinstance(value, list) and all(isinstance(link, dict) and {"a", "b"} <= link.keys() for link in value)
 
 
 def read_labelled_pairs(path: str | Path, columns: Wanted | None = None) -> Iterator[LabelledPair]:

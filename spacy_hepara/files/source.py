@@ -56,7 +56,9 @@ class Source:
         except (OSError, EOFError, zlib.error) as error:
             raise FileError(f"{self.name} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
         self.stream = io.BufferedReader(_Rewound(self.head, stream))
-        self.encoding = "utf_8"
+        if not self.head and path != STANDARD_INPUT:
+            self.stream.close()
+            raise FileError(f"{self.name} is empty.")
 
     def _read_head(self, stream: BinaryIO) -> bytes:
         if not self.live:
@@ -72,13 +74,16 @@ class Source:
             whole_lines = self.head.rpartition(b"\n")[0] or self.head.rpartition(b" ")[0] or self.head[:2]
         limit = _LONGEST_JSON if self.suffix == ".json" else MAX_LINE_CHARACTERS
         found = from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=100.0, preemptive_behaviour=False).best()
-        if found is None or "\0" in str(found):
+        if found is None:
             raise FileError(f"{self.name} is not text in UTF-8, UTF-16 or windows-1255. Save it as UTF-8, CSV or xlsx.")
-        self.encoding = found.encoding
+        if "\0" in str(found):
+            raise FileError(
+                f"{self.name} holds NUL characters, so it is not text, or is UTF-16 with no byte order mark."
+            )
         number = 0
         try:
             with io.TextIOWrapper(
-                self.stream, "utf_8_sig" if self.encoding in ("utf_8", "ascii") else self.encoding
+                self.stream, "utf_8_sig" if found.encoding in ("utf_8", "ascii") else found.encoding
             ) as text:
                 while line := text.readline(limit + 2):
                     number += 1

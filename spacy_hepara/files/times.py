@@ -39,7 +39,7 @@ class TimeReader:
 
     def _parse(self, text: str) -> datetime:
         if re.fullmatch(r"\d{5}(\.\d+)?", text):
-            return _SPREADSHEET_EPOCH + timedelta(days=float(text))
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(86400 * float(text)))
         if re.fullmatch(r"\d{10}(\.\d+)?|\d{13}", text):
             return datetime.fromtimestamp(float(text) / (1000 if len(text) == 13 and "." not in text else 1), UTC)
         if numeric := _NUMERIC_DATE.fullmatch(text):

@@ -74,7 +74,7 @@ class HebrewLexicon(Lexicon):
                     yield from ((short, long, "abbreviation") for long in {word, word.removeprefix("ה")})
 
     def skeleton(self, text: str) -> str:
-        return _NOT_SKELETON.sub("", normalise(text))
+        return _NOT_SKELETON.sub("", unicodedata.normalize("NFD", normalise(text)))
 
     def typed_words(self, text: str) -> list[TypedWord]:
         words = Surface(text).words({})
@@ -82,6 +82,9 @@ class HebrewLexicon(Lexicon):
         for start, end, norm in zip(words.starts, words.ends, words.norms, strict=True):
             if norm not in _IDLE_MARKS:
                 form = unicodedata.normalize("NFD", text[start:end])
-                spellings = {norm, full_spelling(form)} if POINTS.search(form) else {norm}
+                spellings = {
+                    unicodedata.normalize("NFC", norm),
+                    *([full_spelling(form)] if POINTS.search(form) else []),
+                }
                 typed.append(TypedWord(start, end, frozenset(spellings)))
         return typed

@@ -12,7 +12,7 @@ from .match import UNMATCHED, count_leaves, solve
 # Rounded costs make ties real ties, whatever the last bits of a batch's arithmetic.
 _GRAIN = 1e-4
 # A word is left unmatched unless a partner is likelier than this.
-_EXTRA_SHARE = 0.55
+_EXTRA_SHARE = 0.5
 # What each word beyond the first two adds to a pair, so that phrases match only where their words cannot.
 _PHRASE_COST = 0.04
 _LONGEST_PHRASE = 8

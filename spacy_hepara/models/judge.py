@@ -11,13 +11,24 @@ from ..matching.features import LIKENESS, SAME_KEY
 from ..trees import leaves as leaf
 from .aligner import PAIR_WIDTH, Aligner, Alignment, Evidence, gather_evidence
 from .layers import BiLSTM, SharedDropout, perceptron
-from .pairs import PairBatch, PairTargets, Verdicts, both_ways, minimal_matches, partner, relation_loss
+from .pairs import (
+    UNLINKED,
+    UNMARKED,
+    PairBatch,
+    PairTargets,
+    Verdicts,
+    both_ways,
+    minimal_matches,
+    partner,
+    relation_loss,
+)
 
 _A_ADDS, _B_ADDS, _BOTH_ADD, _CONFLICT = map(RELATIONS.index, ("a_adds", "b_adds", "both_add", "conflict"))
 _MIRROR = [RELATIONS.index(MIRROR_OF[relation]) for relation in RELATIONS]
 _CLOSENESS = [1.0, 0.8, 0.8, 0.6, 0.55, 0.35, 0.0]
 _SIGNALS = 14
 _SHARE_OF_SOFT_MATCHES = 0.3
+_LINK_WEIGHT = 1.5
 
 
 class Reading(NamedTuple):
@@ -118,7 +129,8 @@ class MatchJudge(nn.Module):
         members = list(zip(self.readers, alignments, strict=True))
         if targets is not None:
             readings = [read(evidence, own, _with_gradient(links, own.shares)) for read, own in members]
-            return _mean([_loss(reading, targets.allowed) for reading in readings])
+            verdict_loss = _mean([_loss(reading, targets.allowed) for reading in readings])
+            return verdict_loss + _mean([_link_loss(evidence, own.shares, targets.groups) for own in alignments])
 
         readings = [read(evidence, own, links) for read, own in members]
         relations = _mean([reading.logits.softmax(1) for reading in readings])
@@ -144,6 +156,14 @@ def _with_gradient(links: Tensor, shares: Tensor) -> Tensor:
     """No gradient passes through the solver, so it goes straight to the shares. Some pairs use them as they are."""
     hard = (torch.rand(len(links) // 2, device=links.device) > _SHARE_OF_SOFT_MATCHES).repeat_interleave(2)
     return shares + (links - shares.detach()) * hard[:, None, None]
+
+
+def _link_loss(evidence: Evidence, shares: Tensor, groups: Tensor) -> Tensor:
+    """Where corresponding words are known, each content word should choose its own group, or no partner."""
+    chosen = (shares * (groups[:, :, None] == partner(groups)[:, None, :])).sum(2)
+    likelihood = torch.where(groups == UNLINKED, 1 - shares.sum(2), chosen)
+    known = (groups != UNMARKED) & (evidence.leaves[..., leaf.FLAGS] & leaf.FUNCTION == 0)
+    return -_LINK_WEIGHT * (likelihood[known] + 1e-3).log().sum() / len(groups)
 
 
 def _loss(reading: Reading, allowed: Tensor) -> Tensor:

@@ -11,6 +11,9 @@ from ..matching.costs import solve_batch
 from ..trees.encoding import Passage
 from ..trees.leaves import COLUMNS
 
+# A leaf in no group, and a leaf of a pair whose groups are not known.
+UNLINKED, UNMARKED = -1, -2
+
 
 class PairBatch(NamedTuple):
     leaves: Any  # texts by leaves by columns, padded
@@ -25,6 +28,7 @@ class PairBatch(NamedTuple):
 
 class PairTargets(NamedTuple):
     allowed: Any  # pairs by relations: which of them each pair's label allows
+    groups: Any  # texts by leaves: the group of corresponding words that each leaf is in
 
 
 class Verdicts(NamedTuple):

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakSet
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -13,18 +12,18 @@ from spacy.util import minibatch
 from thinc.api import Model, Optimizer
 
 from ..batches import batches
-from ..comparison import RELATIONS, Comparison
+from ..comparison import Comparison
 from ..errors import MismatchError, ModelError, TextError, TrainingError
 from ..limits import check_text
 from ..matching.features import relation_table
-from ..models.pairs import PairTargets, pair_batch
+from ..models.pairs import pair_batch
 from ..scores import accuracies
 from ..trees.encoding import Encoding
 from .analysis import find_component
 from .bundle import private_bundle
 from .comparer import Comparer
 from .encoder import Encoder
-from .pair_examples import read_pairs
+from .pair_examples import TrainingPair, pair_targets, read_pairs
 from .trainable import HeparaPipe
 
 Text = str | Doc | Span
@@ -124,17 +123,17 @@ class Paraphrase(HeparaPipe):
             known.update(zip(missing, self.encoder.encode(missing), strict=True))
         return [known[text] for text in texts]
 
-    def _labelled_encodings(self, examples: Iterable[Example]) -> list[tuple[Encoding, Encoding, list]]:
+    def _labelled_encodings(self, examples: Iterable[Example]) -> list[tuple[Encoding, Encoding, TrainingPair]]:
         pairs = read_pairs(examples)
-        encodings = self._encode_for_training([text for a, b, _ in pairs for text in (a, b)])
-        found = zip(encodings[::2], encodings[1::2], (allowed for _, _, allowed in pairs), strict=True)
-        return [(a, b, allowed) for a, b, allowed in found if len(a.leaves) and len(b.leaves)]
+        encodings = self._encode_for_training([text for pair in pairs for text in (pair.a, pair.b)])
+        found = zip(encodings[::2], encodings[1::2], pairs, strict=True)
+        return [(a, b, pair) for a, b, pair in found if len(a.leaves) and len(b.leaves)]
 
     def training_batches(self, examples: Sequence[Example]) -> Iterator[tuple]:
         pairs = [pair for pair in self._labelled_encodings(examples) if not self.comparer.plan(pair[0], pair[1])]
         if pairs:
-            batch = pair_batch([(a.whole(), b.whole()) for a, b, _ in pairs], self.tables, self.node_budget)
-            yield (batch, PairTargets(np.array([[name in allowed for name in RELATIONS] for _, _, allowed in pairs])))
+            passages = [(a.whole(), b.whole()) for a, b, _ in pairs]
+            yield pair_batch(passages, self.tables, self.node_budget), pair_targets(pairs)
 
     def finish_update(self, sgd: Optimizer) -> None:
         super().finish_update(sgd)
@@ -143,7 +142,7 @@ class Paraphrase(HeparaPipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         pairs = self._labelled_encodings(examples)
         results = zip(self.comparer([(a, b) for a, b, _ in pairs]), pairs, strict=True)
-        judged = [(result, allowed) for result, (_, _, allowed) in results if isinstance(result, Comparison)]
+        judged = [(result, pair.allowed) for result, (_, _, pair) in results if isinstance(result, Comparison)]
         return accuracies(*zip(*judged, strict=True)) if judged else {}
 
     def sign(self, doc: Doc) -> None:

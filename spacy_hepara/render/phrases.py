@@ -25,5 +25,5 @@ def _follows(text: str, first: list[list[int]], second: list[list[int]]) -> bool
     return (
         len(first) == len(second) == 1
         and first[0][1] <= second[0][0]
-        and not text[first[0][1] : second[0][0]].strip(" -־")
+        and not text[first[0][1] : second[0][0]].replace("-", "").replace("־", "").strip()
     )

@@ -40,9 +40,7 @@ def adapt(nlp: Language, pairs: Sequence[LabelledPair], *, epochs: int = 6, seed
     train, held = _split(pairs, chance)
 
     def figures() -> dict[str, Any]:
-        return evaluate(
-            list(judge.compare_many(pair[:2] for pair in held)), [pair.allowed for pair in held], [{}] * len(held)
-        )
+        return evaluate(list(judge.compare_many(pair[:2] for pair in held)), held)
 
     before = figures()
     fix_random_seed(seed)

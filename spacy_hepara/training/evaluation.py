@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..comparison import LABELS, Comparison, Relation
+from ..comparison import LABELS, Comparison
+from ..files.labelled import LabelledPair
 from ..scores import accuracies
 
 _RESAMPLES = 2000
@@ -36,20 +37,17 @@ def link_f1(linked: Iterable[tuple[Comparison, Sequence[Mapping[str, Any]]]]) ->
     return 2 * right / total if total else None
 
 
-def evaluate(
-    results: Sequence[Comparison], labels: Sequence[Sequence[Relation]], rows: Sequence[Mapping[str, Any]]
-) -> dict[str, Any]:
-    """Rows with `links` also measure the explanations, and rows with a `kind` are counted by it."""
+def evaluate(results: Sequence[Comparison], pairs: Sequence[LabelledPair], kinds: Sequence[Any] = ()) -> dict[str, Any]:
+    """Pairs with links also measure the explanations. Accuracy is also given for each of the pairs' `kinds`."""
+    labels = [pair.allowed for pair in pairs]
     right = [
         (result.relation == "same") == ("same" in allowed) for result, allowed in zip(results, labels, strict=True)
     ]
     by_kind: dict[str, list[bool]] = {}
-    for row, is_right in zip(rows, right, strict=True):
-        if row.get("kind"):
-            by_kind.setdefault(str(row["kind"]), []).append(is_right)
-    linked = [
-        (result, row["links"]) for result, row in zip(results, rows, strict=True) if isinstance(row.get("links"), list)
-    ]
+    for kind, is_right in zip(kinds, right, strict=False):
+        if kind:
+            by_kind.setdefault(str(kind), []).append(is_right)
+    linked = [(result, pair.links) for result, pair in zip(results, pairs, strict=True) if pair.links is not None]
     figures = {
         "pairs": len(results),
         **accuracies(results, labels),

@@ -37,15 +37,16 @@ def training_headlines(headlines: dict[str, tuple[date, str]]) -> list[str]:
 
 
 def prepare_pairs(headlines: dict[str, tuple[date, str]], assets: Path, corpus: Path, size: float) -> None:
+    """Each file NAME-SPLIT.jsonl of our labels and pairs becomes SPLIT/NAME.jsonl."""
     for split in SPLITS:
-        pairs = []
-        for row in srsly.read_jsonl(assets / "labels" / f"headlines-{split}.jsonl"):
-            references = {side: row.pop(f"{side}_ref") for side in "ab"}
-            if missing := [reference for reference in references.values() if reference not in headlines]:
-                raise TrainingError(f"Headline {missing[0]} is missing, so that file is damaged. Fetch it again.")
-            pairs.append({side: headlines[reference][1] for side, reference in references.items()} | row)
         (corpus / split).mkdir(parents=True, exist_ok=True)
-        srsly.write_jsonl(corpus / split / "headlines.jsonl", sample(pairs, size))
-        for file in sorted((assets / "pairs").glob(f"*-{split}.jsonl")):
-            rows = sample(list(srsly.read_jsonl(file)), size)
-            srsly.write_jsonl(corpus / split / file.name.replace(f"-{split}", ""), rows)
+        for file in [file for folder in ("labels", "pairs") for file in (assets / folder).glob(f"*-{split}.jsonl")]:
+            rows = [_with_text(row, headlines) for row in srsly.read_jsonl(file)]
+            srsly.write_jsonl(corpus / split / file.name.replace(f"-{split}", ""), sample(rows, size))
+
+
+def _with_text(row: dict, headlines: dict[str, tuple[date, str]]) -> dict:
+    references = {side: row.pop(f"{side}_ref") for side in "ab" if side not in row}
+    if missing := [reference for reference in references.values() if reference not in headlines]:
+        raise TrainingError(f"Headline {missing[0]} is missing, so that file is damaged. Fetch it again.")
+    return {side: headlines[reference][1] for side, reference in references.items()} | row

@@ -17,7 +17,7 @@ def pair_figures(nlp: Language, path: Path) -> dict[str, Any]:
     rows = list(table.rows)
     pairs = [labelled_pair(table, row) for row in rows]
     results = list(nlp.get_pipe("hepara_paraphrase").compare_many(pair[:2] for pair in pairs))  # type: ignore[attr-defined]
-    return evaluate(results, [pair.allowed for pair in pairs], [row.values for row in rows])
+    return evaluate(results, pairs, [row.values.get("kind") for row in rows])
 
 
 def measure(nlp: Language, data: Path, work: Path, treebanks: list[str]) -> dict[str, Any]:

@@ -56,6 +56,6 @@ def _pairs(paths: list[Path], partial_is_paraphrase: bool, nlp: Language) -> Ite
     from ..pipeline.pair_examples import pair_example
 
     for file in (file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])):
-        for a, b, allowed in read_labelled_pairs(file):
+        for a, b, allowed, links in read_labelled_pairs(file):
             is_partial = all(LABEL_OF[relation] == "partial" for relation in allowed)
-            yield pair_example(nlp.vocab, a, b, ["same"] if is_partial and partial_is_paraphrase else allowed)
+            yield pair_example(nlp.vocab, a, b, ["same"] if is_partial and partial_is_paraphrase else allowed, links)
