@@ -105,7 +105,7 @@ def test_parse_in_other_formats(hepara):
     assert hepara("parse", "text.txt", "--format", "penn").out.startswith("(TOP (")
     assert hepara("parse", "text.txt", "--format", "jsonl").rows[1]["lemma"] == "ילד"
     page = hepara("parse", "text.txt", "--format", "html").out
-    assert 'direction="rtl"' in page
+    assert page.index("מהר") < page.index("ילד")
     assert "&lt;" in page
 
 

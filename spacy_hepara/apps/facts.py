@@ -57,7 +57,7 @@ def facts_of(text: Encoding, embedder: Embedder) -> Facts:
             flags & leaf.NAME
             or in_address
             or (row[leaf.POS] != _VERB and embedder.is_rare(row))
-            or not _keys("alternatives").isdisjoint(keys)
+            or not _keys("measures").isdisjoint(keys)
         ):
             # The lemma of a name is no guide: דן and דנה may share one.
             names.append((keys[0], keys[0]) if flags & leaf.NAME or in_address else keys)

@@ -54,15 +54,12 @@ def _conllu(found: Parse, first_id: int) -> str:
 
 def _displacy(found: Parse, nlp: "Language") -> Any:
     from markupsafe import Markup
-    from spacy import displacy
 
     from ..pipeline.docs import parsed_doc
+    from ..render.arcs import dependency_svg
 
-    options = {"distance": 95, "collapse_punct": False, "compact": True}
     # displaCy escapes the words.
-    drawn = [
-        displacy.render(sentence, options=options, jupyter=False) for sentence in parsed_doc(nlp.vocab, found).sents
-    ]
+    drawn = map(dependency_svg, parsed_doc(nlp.vocab, found).sents)
     return Markup("".join(f'<div dir="rtl" style="overflow-x:auto">{svg}</div>' for svg in drawn))
 
 

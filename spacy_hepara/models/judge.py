@@ -28,7 +28,7 @@ _MIRROR = [RELATIONS.index(MIRROR_OF[relation]) for relation in RELATIONS]
 _CLOSENESS = [1.0, 0.8, 0.8, 0.6, 0.55, 0.35, 0.0]
 _SIGNALS = 14
 _SHARE_OF_SOFT_MATCHES = 0.3
-_LINK_WEIGHT = 1.5
+_LINK_WEIGHT = 0.8
 
 
 class Reading(NamedTuple):

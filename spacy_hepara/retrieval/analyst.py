@@ -1,11 +1,11 @@
 """Analyses each text once, keeps it small, and judges pairs of what it has kept."""
 
+import json
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import srsly
 from spacy.language import Language
 
 from ..batches import batches
@@ -32,14 +32,16 @@ class Analysed:
     vector: np.ndarray
 
     def parse(self) -> Parse:
-        words, *annotation = srsly.msgpack_loads(self.packed)
+        words, *annotation = json.loads(self.packed)
         return Parse(Words(self.text, *words), *annotation)
 
 
 def _pack(parse: Parse) -> bytes:
     words = parse.words
     tokens = [words.starts, words.ends, words.norms, words.sentence_starts]
-    return srsly.msgpack_dumps([tokens, parse.pos, parse.morphs, parse.lemmas, parse.heads, parse.deps])
+    return json.dumps(
+        [tokens, parse.pos, parse.morphs, parse.lemmas, parse.heads, parse.deps], ensure_ascii=False
+    ).encode("utf-8", "surrogatepass")
 
 
 class Analyst:

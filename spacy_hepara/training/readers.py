@@ -1,7 +1,7 @@
 """Corpus readers for `spacy train`."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.util import registry
+from spacy.vocab import Vocab
 
 from ..comparison import LABEL_OF
 
@@ -25,7 +26,7 @@ def _gold_words(path: Path, nlp: Language) -> Iterator[Example]:
     reads_tags = any(getattr(component, "reads_tags", False) for _, component in nlp.components)
     given: list[int | str] = ["NORM", "SENT_START", *(["POS", "MORPH", "LEMMA"] if reads_tags else [])]
     for reference in DocBin().from_disk(path).get_docs(nlp.vocab):
-        words = Doc(nlp.vocab, [token.text for token in reference], [bool(token.whitespace_) for token in reference])
+        words = _bare_copy(reference, nlp)
         yield Example(words.from_array(given, reference.to_array(given)), reference)  # type: ignore[arg-type]
 
 
@@ -36,8 +37,18 @@ def make_sentence_reader(path: Path, limit: int = 0) -> Reader:
 
 
 def _sentences(path: Path, limit: int, nlp: Language) -> Iterator[Example]:
-    for reference in islice(DocBin().from_disk(path).get_docs(nlp.vocab), limit or None):
-        yield Example(reference, reference)
+    for reference in _parsed_docs(path, limit, path.stat().st_mtime_ns):
+        yield Example(_bare_copy(reference, nlp), reference)
+
+
+@lru_cache(maxsize=2)
+def _parsed_docs(path: Path, limit: int, modified: int) -> list[Doc]:
+    """Reading Docs takes longer than learning from them, and the thesis's experiments read one corpus ten times."""
+    return list(islice(DocBin().from_disk(path).get_docs(Vocab()), limit or None))
+
+
+def _bare_copy(doc: Doc, nlp: Language) -> Doc:
+    return Doc(nlp.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc])
 
 
 @registry.readers("spacy_hepara.Pairs.v1")
