@@ -2,6 +2,7 @@ title: "spacy-hepara"
 description: "Builds the Hebrew pipeline from public data, measures it and packages it."
 
 vars:
+  # Paths may hold no spaces: Windows would keep any quotes around them.
   # "assets" downloads the public data into that folder. Any other folder of the same layout is only read.
   data: "assets"
   work: "work"
@@ -41,112 +42,112 @@ commands:
   - name: fetch
     help: "Download the public data, or check a local folder"
     script:
-      - "python -m spacy_hepara.training fetch '${vars.data}' --size ${vars.size}"
+      - "python -m spacy_hepara.training fetch ${vars.data} --size ${vars.size}"
 
   - name: prepare
     help: "Convert the treebanks, gather the raw text and join our labels to their headlines"
     script:
-      - "python -m spacy_hepara.training prepare '${vars.data}' '${vars.work}' --treebanks ${vars.treebanks} --size ${vars.size}"
+      - "python -m spacy_hepara.training prepare ${vars.data} ${vars.work} --treebanks ${vars.treebanks} --size ${vars.size}"
     deps: ["${vars.data}/treebank", "${vars.data}/text", "${vars.data}/headlines", "assets/labels", "assets/pairs"]
     outputs: ["${vars.work}/corpus/raw.txt", "${vars.work}/corpus/train", "${vars.work}/corpus/treebank-train.spacy"]
 
   - name: segmenter
     help: "Train hepara_segmenter"
     script:
-      - "python -m spacy_hepara.training train configs/segmenter.cfg '${vars.work}' --size ${vars.size}"
+      - "python -m spacy_hepara.training train configs/segmenter.cfg ${vars.work} --size ${vars.size}"
     deps: ["configs/segmenter.cfg", "${vars.work}/corpus/treebank-train.spacy", "${vars.work}/corpus/word-counts.json"]
     outputs: ["${vars.work}/segmenter/model-best"]
 
   - name: ranking
     help: "Segment the raw text and train word vectors on it with the ranking loss"
     script:
-      - "python -m spacy_hepara.training segment-text '${vars.work}'"
-      - "python -m spacy_hepara.training rank-words '${vars.work}'"
+      - "python -m spacy_hepara.training segment-text ${vars.work}"
+      - "python -m spacy_hepara.training rank-words ${vars.work}"
     deps: ["${vars.work}/segmenter/model-best", "${vars.work}/corpus/raw.txt"]
     outputs: ["${vars.work}/vectors/ranking.npz"]
 
   - name: vectors
     help: "Blend those vectors with the teacher's and the word lists, and fit the n-gram table"
     script:
-      - "python -m spacy_hepara.training ask-teacher '${vars.data}' '${vars.work}' --teacher ${vars.teacher} --size ${vars.size}"
-      - "python -m spacy_hepara.training build-table '${vars.data}' '${vars.work}' --size ${vars.size}"
+      - "python -m spacy_hepara.training ask-teacher ${vars.data} ${vars.work} --teacher ${vars.teacher} --size ${vars.size}"
+      - "python -m spacy_hepara.training build-table ${vars.data} ${vars.work} --size ${vars.size}"
     deps: ["${vars.work}/vectors/ranking.npz", "${vars.data}/lexical", "spacy_hepara/hebrew/data"]
     outputs: ["${vars.work}/vectors/table"]
 
   - name: syntax
     help: "Train a teacher parser, let it parse the sentences that lack trees, and train hepara_syntax"
     script:
-      - "python -m spacy_hepara.training train configs/syntax-teacher.cfg '${vars.work}' --size ${vars.size}"
-      - "python -m spacy_hepara.training parse-treebank '${vars.work}'"
-      - "python -m spacy_hepara.training train configs/syntax.cfg '${vars.work}' --size ${vars.size}"
+      - "python -m spacy_hepara.training train configs/syntax-teacher.cfg ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training parse-treebank ${vars.work}"
+      - "python -m spacy_hepara.training train configs/syntax.cfg ${vars.work} --size ${vars.size}"
     deps: ["configs/syntax-teacher.cfg", "configs/syntax.cfg", "${vars.work}/vectors/table", "${vars.work}/corpus/treebank-train.spacy"]
     outputs: ["${vars.work}/syntax/model-best"]
 
   - name: constituency
     help: "Train hepara_constituency, if the data folder has a treebank for it"
     script:
-      - "python -m spacy_hepara.training constituency '${vars.data}' '${vars.work}' --size ${vars.size}"
-    deps: ["configs/constituency.cfg", "${vars.work}/vectors/table"]
+      - "python -m spacy_hepara.training constituency ${vars.data} ${vars.work} --size ${vars.size}"
+    deps: ["configs/constituency.cfg", "${vars.data}", "${vars.work}/vectors/table"]
     outputs: ["${vars.work}/constituency/model-best"]
 
   - name: encoder
     help: "Parse raw text and train hepara_encoder on it"
     script:
-      - "python -m spacy_hepara.training parse-text '${vars.work}' --size ${vars.size}"
-      - "python -m spacy_hepara.training train configs/encoder.cfg '${vars.work}' --size ${vars.size}"
+      - "python -m spacy_hepara.training parse-text ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training train configs/encoder.cfg ${vars.work} --size ${vars.size}"
     deps: ["configs/encoder.cfg", "${vars.work}/syntax/model-best", "${vars.work}/segmenter/model-best"]
     outputs: ["${vars.work}/encoder/model-best"]
 
   - name: paraphrase
     help: "Make further pairs and train hepara_paraphrase"
     script:
-      - "python -m spacy_hepara.training augment '${vars.data}' '${vars.work}' --size ${vars.size}"
-      - "python -m spacy_hepara.training train configs/paraphrase.cfg '${vars.work}' --size ${vars.size}"
+      - "python -m spacy_hepara.training augment ${vars.data} ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training train configs/paraphrase.cfg ${vars.work} --size ${vars.size}"
     deps: ["configs/paraphrase.cfg", "${vars.work}/encoder/model-best", "${vars.work}/corpus/train"]
     outputs: ["${vars.work}/paraphrase/model-best"]
 
   - name: assemble
     help: "Put the components together"
     script:
-      - "python -m spacy_hepara.training assemble '${vars.work}'"
+      - "python -m spacy_hepara.training assemble ${vars.work} --treebanks ${vars.treebanks}"
 
   - name: evaluate
     help: "Measure the pipeline on the test sets"
     script:
-      - "python -m spacy_hepara.training evaluate '${vars.data}' '${vars.work}' --treebanks ${vars.treebanks}"
+      - "python -m spacy_hepara.training evaluate ${vars.data} ${vars.work} --treebanks ${vars.treebanks}"
     deps: ["${vars.work}/pipeline"]
     outputs: ["${vars.work}/metrics.json"]
 
   - name: package
     help: "Build a wheel of the pipeline, and try it"
     script:
-      - "python -m spacy package '${vars.work}/pipeline' '${vars.work}/packages' --build wheel --force"
-      - "python -m spacy_hepara.training smoke-test '${vars.work}'"
+      - "python -m spacy package ${vars.work}/pipeline ${vars.work}/packages --build wheel --force"
+      - "python -m spacy_hepara.training smoke-test ${vars.work}"
     deps: ["${vars.work}/pipeline"]
     outputs: ["${vars.work}/packages"]
 
   - name: bundle
     help: "Copy the pipeline into spacy_hepara/bundled"
     script:
-      - "python -m spacy_hepara.training bundle '${vars.work}'"
+      - "python -m spacy_hepara.training bundle ${vars.work}"
 
   - name: thesis-tagging
     help: "Measure what each kind of word vectors does for a CRF tagger"
     script:
-      - "python -m spacy_hepara.training tagging '${vars.data}' '${vars.work}' --size ${vars.size}"
+      - "python -m spacy_hepara.training tagging ${vars.data} ${vars.work} --size ${vars.size}"
     deps: ["${vars.work}/vectors/table"]
     outputs: ["${vars.work}/tagging.json"]
 
   - name: thesis-systems
     help: "Train and measure the thesis's system and Socher's on the headline pairs"
     script:
-      - "python -m spacy_hepara.training thesis '${vars.work}' --size ${vars.size}"
+      - "python -m spacy_hepara.training thesis ${vars.work} --size ${vars.size}"
     deps: ["configs/thesis-encoder.cfg", "configs/thesis.cfg", "configs/socher.cfg", "${vars.work}/corpus/parsed-train.spacy"]
     outputs: ["${vars.work}/thesis.json"]
 
   - name: english
     help: "Train and measure Socher's system and our matcher on English MSRP"
     script:
-      - "python -m spacy_hepara.training english '${vars.data}' '${vars.work}' --size ${vars.size}"
+      - "python -m spacy_hepara.training english ${vars.data} ${vars.work} --size ${vars.size}"
     deps: ["configs/english-encoder.cfg", "configs/english.cfg"]
     outputs: ["${vars.work}/english.json"]

@@ -15,11 +15,25 @@ def relation_bits(*names: str) -> int:
 
 
 class TypedWord(NamedTuple):
-    """A word, or a mark that bears on meaning, with every spelling that counts as the same typed otherwise."""
+    """A word, or a mark that bears on meaning. A label is a number, a code or the like, which has no synonyms."""
 
     start: int
     end: int
-    spellings: frozenset[str]
+    letters: str
+    # The spelling that the word's vowel points call for, if it has any.
+    pointed: str | None = None
+    is_label: bool = False
+
+    def is_like(self, other: "TypedWord") -> bool:
+        if self.pointed and other.pointed:
+            return self.pointed == other.pointed
+        return other.letters in (self.letters, self.pointed) or self.letters == other.pointed
+
+    def contradicts(self, other: "TypedWord") -> bool:
+        """For words that are not alike: whether they surely differ in meaning."""
+        if self.is_label and other.is_label:
+            return self.letters[-1].isdigit() == other.letters[-1].isdigit() or self.letters[0] == other.letters[0]
+        return self.letters.strip("-") == other.letters.strip("-")
 
 
 class Lexicon:
@@ -59,5 +73,11 @@ class Lexicon:
         """A cheap key that texts share if they differ only in how they are typed."""
         return "".join(text.lower().split())
 
+    def spelling(self, word: str) -> str:
+        return word.lower()
+
+    def may_be_one_name(self, first: str, second: str) -> bool:
+        return first == second
+
     def typed_words(self, text: str) -> list[TypedWord]:
-        return [TypedWord(*word.span(), frozenset([word[0].lower()])) for word in re.finditer(r"\w+|\S", text)]
+        return [TypedWord(*word.span(), word[0].lower()) for word in re.finditer(r"\w+|\S", text)]

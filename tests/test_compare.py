@@ -85,6 +85,13 @@ def test_typing_changes_nothing(judge, text):
         ("לאירוע הגיעו {} אורחים", "שלושים", "ארבעים"),
         ("שר החוץ ייצא מחר לביקור ב{}", "צרפת", "גרמניה"),
         ("{} מונה למנהל המחלקה", "משה כהן", "משה לוי"),
+        ("בלילה נמדדו {} מעלות", "5", "5-"),
+        ("המשחק נדחה ל-{}", "3.1", "3.10"),
+        ("הקבוצה ניצחה {} במשחק", "3-1", "1-3"),
+        ("הוא עלה לכיתה {}", "א'", "ב'"),
+        ("השר נפגש אתמול עם {}", "אילנה", "אלונה"),
+        ("השר נפגש אתמול עם {}", "ירון", "לירון"),
+        ("הַמְּנַהֵל {}", "פִּטֵּר", "פֻּטַּר"),
         ("הוועדה {}תתכנס השבוע לדון בתקציב", "", "לא "),
         ("המוצר {}מכיל גלוטן", "", "אינו "),
     ],
@@ -93,7 +100,28 @@ def test_one_number_name_or_negation_rules_out_a_paraphrase(judge, template, fir
     result = judge.compare(template.format(first), template.format(second))
     assert result.relation == "conflict"
     assert result.score < 0.5
-    assert any(second.split()[-1] in result.phrases(link)[1] for link in result.match if link.kind != "match")
+    assert any(
+        second.split()[-1].split("-")[0] in result.phrases(link)[1] for link in result.match if link.kind != "match"
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("ב -2024", "ב-2024"),
+        ("ב-08:00", "ב-8:00"),
+        ("ב-1.5.2024", "ב-01/05/2024"),
+        ("ב-12,000", "ב-12000"),
+        ("מחר...", "מחר"),
+    ],
+)
+def test_numbers_and_marks_typed_otherwise_are_the_same(judge, first, second):
+    assert judge.compare(f"החוק יאושר {first}", f"החוק יאושר {second}").score == 1
+
+
+def test_answers_do_not_move_without_their_questions(judge):
+    template = "האם השר התפטר מהממשלה? {}. " + " ".join(REPORT) + " האם הנשיא נעצר בביתו? {}."
+    assert judge.compare(template.format("כן", "לא"), template.format("לא", "כן")).label != "paraphrase"
 
 
 def test_batches_and_inputs_of_every_kind_agree(nlp, judge, contrast):

@@ -87,6 +87,33 @@ def test_a_bare_list_is_not_cut_at_its_commas(tmp_path, name, header):
     assert read(tmp_path, name, header + "\n".join(texts), text=None) == [(text,) for text in texts]
 
 
+def test_a_quotation_left_open_is_not_closed_by_a_later_row(tmp_path):
+    rows = [("1", '"לא נוותר, אמר השר'), ("2", "ירד גשם"), ("3", 'השר: זה נגמר"')]
+    assert read(tmp_path, "typed.tsv", "a\tb\n" + "\n".join(map("\t".join, rows))) == rows
+
+
+def test_a_category_is_not_taken_for_a_header(tmp_path):
+    rows = [(1, "ירד גשם בצפון", "חדשות"), (2, "איך מבטלים הזמנה", "שאלה"), (3, "כמה זה עולה", "שאלה")]
+    assert read(tmp_path, "headless.csv", as_csv(rows), text=None) == [row[1:2] for row in rows]
+
+
+def test_two_columns_of_text_are_no_evident_choice(tmp_path):
+    with pytest.raises(FileError, match="title, content"):
+        read(tmp_path, "both.csv", as_csv([("title", "content"), *PAIRS]), text=None)
+
+
+def test_json_rows_are_found_where_the_columns_are(tmp_path):
+    wrapped = {"query": "חדשות היום", "articles": [{"text": "ירד גשם"}, {"text": "היה חם"}]}
+    assert read(tmp_path, "api.json", json.dumps(wrapped), text=None) == [("ירד גשם",), ("היה חם",)]
+    assert read(tmp_path, "one.json", json.dumps({"text": "שלום", "tags": [{"x": 1}]}), text=None) == [("שלום",)]
+
+
+def test_a_time_of_day_in_its_own_column_is_used(tmp_path):
+    (tmp_path / "news.csv").write_text("כותרת,תאריך,שעה\nירד גשם,01/03/2026,18:00", encoding="utf-8")
+    table = read_table(tmp_path / "news.csv", dict.fromkeys(["title", "published", "clock"]))
+    assert table.time(next(table.rows)) == "01/03/2026 18:00"
+
+
 def test_columns_are_listed_when_the_choice_is_not_evident_and_can_be_named(tmp_path):
     text = as_csv([("x", "y", "z"), *((*pair, pair[0]) for pair in PAIRS)])
     with pytest.raises(FileError, match=r"--a-column.*x, y, z"):
@@ -139,13 +166,19 @@ def test_any_bytes_give_rows_or_a_clear_error(tmp_path, content, suffix):
         "3.4.26, 2:05 PM",
         "Fri, 03 Apr 2026 11:05:00 GMT",
         1775214300,
+        "14:05, 03.04.2026",
+        "Fri, 03/04/2026 - 14:05",
+        "Fri Apr 03 2026 13:05:00 GMT+0200 (Somewhere)",
+        "Fri, 03 Apr 2026 06:05:00 EST",
     ],
 )
 def test_times(written):
     assert TimeReader()(written) == datetime(2026, 4, 3, 11, 5, tzinfo=UTC).timestamp()
 
 
-@pytest.mark.parametrize("written", ["04/13/2026", "", None, "אתמול", "14:05", "7"])
+@pytest.mark.parametrize(
+    "written", ["04/13/2026", "", None, "אתמול", "14:05", "7", "0001-01-01", "2026-03-01 08:00 XYZ"]
+)
 def test_times_are_never_guessed(written):
     with pytest.raises(FileError, match="no time"):
         TimeReader()(written)

@@ -37,6 +37,12 @@ def test_dedup_drops_repeats_and_names_their_keepers(nlp, monkeypatch, block):
         ["החבילה נשלחה לרחוב הזית", "החבילה נשלחה לרחוב הגפן"],
         ["הזמנה AB123 בוטלה", "הזמנה AB124 בוטלה"],
         ["3 הרוגים ו-5 פצועים", "5 הרוגים ו-3 פצועים"],
+        ["היתרה בחשבון היא 500- שקל", "היתרה בחשבון היא 500 שקל"],
+        ["הקוד הוא aB3x", "הקוד הוא Ab3X"],
+        ["הפגישה נקבעה ל-1.10", "הפגישה נקבעה ל-1.1"],
+        ["הוא גר בהרצל 5 כניסה ב", "הוא גר בהרצל 5 כניסה ה"],
+        ["הפגישה היום ולא מחר", "הפגישה מחר ולא היום"],
+        ["סוג הדם הוא A+", "סוג הדם הוא A-"],
         ["הניסוי לא הצליח", "הניסוי נכשל"],
     ],
 )
@@ -141,7 +147,7 @@ def test_stream_resumes_after_a_kill_with_nothing_lost_or_doubled(hepara):
 def test_a_streams_memory_holds_only_its_window_and_a_late_item_still_finds_its_story(nlp):
     with StoryStream(nlp, window_hours=24) as stories:
         stories.place([stories.item(RAIN, 0), *(stories.item(STRIKE, day * 86400) for day in range(20))])
-        assert len(stories._members) <= 3
+        assert sum(len(period.members) for period in stories._periods.values()) <= 3
         assert stories.place([stories.item(RAIN, 60)])[0].story == 0
 
 

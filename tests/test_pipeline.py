@@ -11,6 +11,7 @@ import torch
 from conftest import ACTIVE, PASSIVE, run_python
 from hypothesis import given
 from spacy.tokens import Doc, DocBin
+from spacy.training import Example
 from spacy.vectors import Vectors
 from strategies import typed_text
 
@@ -18,6 +19,7 @@ import spacy_hepara
 from spacy_hepara import MismatchError, ModelError
 from spacy_hepara.models.wrapper import module_of
 from spacy_hepara.pipeline import weights
+from spacy_hepara.pipeline.extensions import ENCODING_KEY
 
 FACTORIES = ["vectors", "segmenter", "syntax", "constituency", "encoder", "paraphrase"]
 
@@ -114,6 +116,14 @@ def test_the_encoder_leaves_a_users_pipeline_untouched(nlp, width, tmp_path):
         assert np.allclose(doc._.node_vectors, nlp(PASSIVE)._.node_vectors, atol=1e-5)
 
 
+def test_training_a_users_own_component_leaves_the_encoder_as_it_was(nlp):
+    own = blank_with("encoder")
+    own.add_pipe("ner")
+    examples = [Example.from_dict(own.make_doc(ACTIVE), {"entities": [(0, 5, "GPE")]})]
+    own.update(examples, sgd=own.initialize(lambda: examples))
+    assert np.allclose(own(PASSIVE)._.node_vectors, nlp(PASSIVE)._.node_vectors, atol=1e-5)
+
+
 def test_merging_tokens_before_the_encoder_changes_nothing(nlp):
     doc = nlp.get_pipe("hepara_syntax")(nlp.get_pipe("hepara_segmenter")(nlp.make_doc(ACTIVE)))
     with doc.retokenize() as retokenizer:
@@ -135,7 +145,10 @@ def test_docs_survive_docbin(nlp, judge):
 
 
 def test_docs_stored_without_user_data_say_so_and_can_still_be_compared(nlp, judge):
-    a, b = DocBin(docs=nlp.pipe([ACTIVE, PASSIVE])).get_docs(nlp.vocab)
+    stored = DocBin(docs=nlp.pipe([ACTIVE, PASSIVE]))
+    a, b = stored.get_docs(nlp.vocab)
+    assert a._.compare(b) == judge.compare(ACTIVE, PASSIVE)
+    a, b = stored.get_docs(spacy.blank("he").vocab)
     with pytest.raises(ModelError, match="store_user_data"):
         a._.compare(b)
     assert judge.compare(a, b) == judge.compare(ACTIVE, PASSIVE)
@@ -198,7 +211,7 @@ def test_a_damaged_pipeline_gets_a_clear_error(saved, tmp_path, file):
 def test_newer_formats_are_refused(nlp, monkeypatch):
     doc = nlp(ACTIVE)
     doc.user_data = copy.deepcopy(doc.user_data)
-    doc.user_data["hepara_encoding"]["format"] += 1
+    doc.user_data[ENCODING_KEY]["format"] += 1
     with pytest.raises(ModelError, match="newer"):
         _ = doc._.tree
     with monkeypatch.context() as patch:

@@ -66,7 +66,7 @@ def test_the_converter_keeps_the_text_as_written(treebank):
 
 
 def test_segmenter_and_syntax_learn(treebank, tmp_path):
-    nlp = fresh("segmenter", "syntax")
+    nlp = fresh("segmenter", "syntax", "encoder")
     docs = list(read_treebank(treebank, nlp.vocab))
     trained = overfit(nlp, [Example(nlp.make_doc(doc.text), doc) for doc in docs], tmp_path)
     said, right = (

@@ -1,5 +1,6 @@
 """The amounts, dates, names, ids, addresses and negations of a text. Rows that differ in these are never merged."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from ..retrieval.embedding import Embedder
 from ..trees import leaves as leaf
 from ..trees.encoding import Encoding
 
+# What a number's value or a word's normal form loses: 1.10 is a date, 500- a debt, and aB3 is not Ab3.
+_LITERAL = re.compile(r"[<>≤≥]|(?<!\d)\d+(?:\.\d+|[-+](?!\w))|(?<![0-9A-Za-z])\d*[A-Za-z][0-9A-Za-z]*(?:[-+#]+(?!\w))?")
 _VERB = leaf.key("VERB")
 
 
@@ -18,48 +21,49 @@ def _keys(name: str) -> frozenset[int]:
 
 class Facts(NamedTuple):
     numbers: tuple[int, ...]
-    negations: int
+    literals: tuple[str, ...]
+    negated: tuple[int, ...]
     # Each name as the keys that may stand for it, and the keys of all the words.
     names: tuple[tuple[int, int], ...]
     words: frozenset[int]
 
-    def has_names_of(self, other: "Facts") -> bool:
-        return all(norm in self.words or lemma in self.words for norm, lemma in other.names)
+    def covers(self, other: "Facts") -> bool:
+        numbers = iter(self.numbers)
+        return (
+            self.negated == other.negated
+            and all(number in numbers for number in other.numbers)
+            and all(literal in self.literals for literal in other.literals)
+            and all(norm in self.words or lemma in self.words for norm, lemma in other.names)
+        )
 
     def equals(self, other: "Facts") -> bool:
-        same_numbers = self.numbers == other.numbers and self.negations == other.negations
-        return same_numbers and self.has_names_of(other) and other.has_names_of(self)
-
-    def covers(self, other: "Facts") -> bool:
-        ours = iter(self.numbers)
-        return (
-            self.negations == other.negations
-            and all(number in ours for number in other.numbers)
-            and self.has_names_of(other)
-        )
+        return self.numbers == other.numbers and self.covers(other) and other.covers(self)
 
 
 def facts_of(text: Encoding, embedder: Embedder) -> Facts:
     """Numbers keep their order, since a swap of two amounts is a difference too."""
-    numbers, names = [], []
+    numbers, names, negated = [], [], []
     words: set[int] = set()
-    negations = previous = in_address = 0
-    for row in text.leaves.tolist():
+    previous = in_address = 0
+    rows = text.leaves.tolist()
+    for row, (_, end), following in zip(rows, text.tree.spans.tolist(), [*rows[1:], rows[-1]], strict=True):
         flags, keys = row[leaf.FLAGS], (row[leaf.NORM], row[leaf.LEMMA])
         words.update(keys)
-        negations += bool(flags & leaf.NEGATOR)
+        if flags & leaf.NEGATOR:
+            negated.append(following[leaf.ROOT])
+        stands_alone = not flags & leaf.GLUED and text.text[end : end + 1] in ("", " ", ",", ".", ")")
         if flags & leaf.NUMBER:
-            if row[leaf.VALUE] != previous:
+            if row[leaf.VALUE] != previous or flags & leaf.DIGITS:
                 numbers.append(row[leaf.VALUE])
-        elif flags & leaf.FUNCTION:
-            continue
         elif (
-            flags & leaf.NAME
-            or in_address
-            or (row[leaf.POS] != _VERB and embedder.is_rare(row))
-            or not _keys("measures").isdisjoint(keys)
+            flags & leaf.NAME or (row[leaf.LENGTH] == 1 and stands_alone) or (in_address and not flags & leaf.FUNCTION)
         ):
             # The lemma of a name is no guide: דן and דנה may share one.
-            names.append((keys[0], keys[0]) if flags & leaf.NAME or in_address else keys)
+            names.append((keys[0], keys[0]))
+        elif flags & leaf.FUNCTION:
+            continue
+        elif (row[leaf.POS] != _VERB and embedder.is_rare(row)) or not _keys("measures").isdisjoint(keys):
+            names.append(keys)
         previous, in_address = row[leaf.VALUE], 2 if keys[0] in _keys("places") else max(in_address - 1, 0)
-    return Facts(tuple(numbers), negations, tuple(names), frozenset(words))
+    literals = (found if re.search(r"\d", found) else found.lower() for found in _LITERAL.findall(text.text))
+    return Facts(tuple(numbers), tuple(literals), tuple(sorted(negated)), tuple(names), frozenset(words))

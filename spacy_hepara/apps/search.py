@@ -85,7 +85,7 @@ class SearchIndex:
                     for entry, result in judged
                     if result and result.relation in _AGREEING and _agreement(result) >= threshold
                 ]
-                yield sorted(hits, key=lambda hit: (-_agreement(hit.comparison) - hit.comparison.score, hit.entry))[
+                yield sorted(hits, key=lambda hit: (-_agreement(hit.comparison) - hit.comparison.score, -hit.entry))[
                     :count
                 ]
 

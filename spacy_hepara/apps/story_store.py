@@ -67,7 +67,7 @@ class StoryStore:
     def between(self, start: float, end: float, analysis: str) -> Iterator[tuple[float, int, Analysed | str]]:
         """Times, stories and texts, in order of arrival. A text that other weights analysed comes as a string."""
         query = (
-            "SELECT time, story, title, analysis, parse, vector FROM items WHERE time BETWEEN ? AND ? ORDER BY rowid"
+            "SELECT time, story, title, analysis, parse, vector FROM items WHERE time >= ? AND time < ? ORDER BY rowid"
         )
         for time, story, title, its_analysis, parse, vector in self.database.execute(query, (start, end)):
             yield (

@@ -39,6 +39,25 @@ class _Member(NamedTuple):
     text: Analysed
 
 
+class _Period:
+    def __init__(self, analyst: Analyst) -> None:
+        self.analyst = analyst
+        self.members: list[_Member] = []
+        self.index = CandidateIndex(analyst.embed.width)
+        self.meanings: defaultdict[int, set[int]] = defaultdict(set)
+
+    def admit(self, members: list[_Member]) -> None:
+        texts = [member.text for member in members]
+        self.index.add(list(range(len(self.members), len(self.members) + len(members))), stack(texts))
+        self.members += members
+        for member, encoding in zip(members, self.analyst.encodings(texts), strict=True):
+            self.meanings[member.story].update(_meanings(encoding))
+
+    def nearest(self, text: Analysed) -> list[tuple[_Member, float]]:
+        found = self.index.nearest(stack([text]), 2 * _JUDGED, _LEAST_COSINE)[0]
+        return [(self.members[key], cosine) for key, cosine in found]
+
+
 class StoryStream:
     """Memory holds only the items near the present one in time. With `state`, a later run goes on from there."""
 
@@ -53,10 +72,7 @@ class StoryStream:
         self.store = StoryStore(state)
         self.analyst = Analyst(nlp)
         self.window, self.threshold = 3600 * window_hours, threshold
-        self._period: int | None = None
-        self._members: list[_Member] = []
-        self._index = CandidateIndex(self.analyst.embed.width)
-        self._lemmas: defaultdict[int, set[int]] = defaultdict(set)
+        self._periods: dict[int, _Period] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -83,9 +99,9 @@ class StoryStream:
     def _place(self, item: Item, text: Analysed | TextError) -> Placement | TextError:
         if isinstance(text, TextError):
             return text
-        self._move_to(item.time)
-        near = self._index.nearest(stack([text]), 4 * _JUDGED, _LEAST_COSINE)[0]
-        candidates = [(self._members[key], cosine) for key, cosine in near]
+        now = int(item.time // self.window)
+        periods = self._periods_around(now)
+        candidates = sorted((found for period in periods for found in period.nearest(text)), key=lambda pair: -pair[1])
         candidates = [pair for pair in candidates if abs(pair[0].time - item.time) <= self.window][:_JUDGED]
         results = list(self.analyst.compare((text, member.text) for member, _ in candidates))
         affinities = [
@@ -100,35 +116,27 @@ class StoryStream:
                 for (member, _), result in zip(candidates, results, strict=True)
                 if result and member.story == story
             ]
-            placement = Placement(story, False, _new_spans(encoding, told, self._lemmas[story]))
+            said = {meaning for period in periods for meaning in period.meanings.get(story, ())}
+            placement = Placement(story, False, _new_spans(encoding, told, said))
         else:
             spans = encoding.tree.spans
             placement = Placement(self.store.next_story(), True, [[int(spans[0, 0]), int(spans[-1, 1])]])
         self.store.add(item.key, item.time, text, placement, self.analyst.signature)
-        self._admit([_Member(item.time, placement.story, text)])
+        self._periods[now].admit([_Member(item.time, placement.story, text)])
         return placement
 
-    def _move_to(self, time: float) -> None:
-        """Time is cut into periods of one window. Memory holds the item's period and its two neighbours."""
-        period = int(time // self.window)
-        if period != self._period:
-            self._period, self._members, self._lemmas = period, [], defaultdict(set)
-            self._index = CandidateIndex(self.analyst.embed.width)
-            stored = list(
-                self.store.between((period - 1) * self.window, (period + 2) * self.window, self.analyst.signature)
-            )
+    def _periods_around(self, now: int) -> list[_Period]:
+        """Time is cut into periods of one window. One more stays on either side, for items a little out of order."""
+        self._periods = {number: period for number, period in self._periods.items() if abs(number - now) <= 2}
+        for number in (number for number in range(now - 1, now + 2) if number not in self._periods):
+            self._periods[number] = _Period(self.analyst)
+            stored = list(self.store.between(number * self.window, (number + 1) * self.window, self.analyst.signature))
             again = self.analyst.analyse([text for _, _, text in stored if isinstance(text, str)])
             members = [(time, story, next(again) if isinstance(text, str) else text) for time, story, text in stored]
             readable = [_Member(time, story, text) for time, story, text in members if isinstance(text, Analysed)]
             for batch in batches(readable, 1024, lambda member: len(member.text.text)):
-                self._admit(batch)
-
-    def _admit(self, members: list[_Member]) -> None:
-        texts = [member.text for member in members]
-        self._index.add(list(range(len(self._members), len(self._members) + len(members))), stack(texts))
-        self._members += members
-        for member, encoding in zip(members, self.analyst.encodings(texts), strict=True):
-            self._lemmas[member.story].update(_meanings(encoding))
+                self._periods[number].admit(batch)
+        return [self._periods[number] for number in range(now - 1, now + 2)]
 
 
 def _digest(*parts: object) -> str:

@@ -8,7 +8,8 @@ import typer
 
 from ..comparison import Comparison
 from ..errors import TextError
-from ..files.table import Row, Table, read_table
+from ..files.rows import Row, Table
+from ..files.table import read_table
 from ..limits import check_text
 from ..progress import progress
 from ..render.phrases import joined_links

@@ -74,7 +74,7 @@ def mine(
     from ..corpus.collect import is_collection, read_collection
 
     report, read_time = Report(format_, output, [file]), TimeReader(timezone, month_first=month_first)
-    wanted = {"title": title_column, "published": published_column, "source": source_column}
+    wanted = {"title": title_column, "published": published_column, "source": source_column, "clock": None}
     headlines = list(read_collection(file) if is_collection(file) else _read_headlines(file, wanted, read_time, report))
     pairs = job.mine(headlines, nlp=load_pipeline(model), window_hours=window, least_cosine=min_cosine)
     report.write((_mined(pair, read_time) for pair in pairs), title="Candidate pairs")
@@ -89,9 +89,7 @@ def _read_headlines(
     table = read_table(file, wanted)
     for row in table.rows:
         try:
-            headline = Headline(
-                table.text(row, "source"), "", table.text(row, "title"), "", read_time(table.get(row, "published"))
-            )
+            headline = Headline(table.text(row, "source"), "", table.text(row, "title"), "", read_time(table.time(row)))
         except FileError as error:
             row.error = row.error or str(error)
         if row.error:

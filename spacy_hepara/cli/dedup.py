@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..files.destination import check_destination, open_destination
-from ..files.table import Row, Table, read_table
-from ..files.writers import write_like
+from ..files.rows import Row, Table
+from ..files.table import read_table
+from ..files.writers import check_like, write_like
 from ..render.terminal import describe_match, printable
 from .options import Column, File, Format, Model, Output, load_pipeline
 from .report import Entry, Report
@@ -42,12 +43,14 @@ def dedup(
     check_destination(kept, [file, against, dropped])
     check_destination(dropped, [file, against])
     wanted = {"text": text_column} | ({"group": within} if within else {})
-    table = read_table(file, wanted)
+    table = read_table(file, wanted, keep_blank=True)
+    check_like(table, kept)
+    check_like(table, dropped)
     rows = list(table.rows)
     options: dict[str, Any] = {"subsumed": subsumed} | ({"threshold": threshold} if threshold else {})
     texts, options["groups"] = _texts_and_groups(table, rows)
     if against:
-        other = read_table(against, wanted)
+        other = read_table(against, wanted, keep_blank=True)
         other_rows = list(other.rows)
         options["against"], options["against_groups"] = _texts_and_groups(other, other_rows)
         for row in (row for row in other_rows if row.error):

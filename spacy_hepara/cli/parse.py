@@ -28,7 +28,7 @@ def parse(
 ) -> None:
     """Segment, tag and parse Hebrew text, as CoNLL-U."""
     report = Report(format_, output, [file], ("conllu", "penn", "html", "jsonl", "csv", "xlsx"))
-    texts = progress(read_paragraphs(file, by_lines=lines, column=text_column), "Parsing", " texts")
+    texts = progress(read_paragraphs(file, report.bad_row, by_lines=lines, column=text_column), "Parsing", " texts")
     nlp = load_pipeline(model)
     segmenter, syntax = component(nlp, "hepara_segmenter"), component(nlp, "hepara_syntax")
     parsed = (syntax.parse(segmenter.segment(batch, one_sentence=lines)) for batch in batches(texts, 1024, len))
@@ -39,6 +39,7 @@ def parse(
     else:
         entries = _words(parsed)
     report.write(entries, title="Parses")
+    report.finish()
 
 
 def _sentences(parsed: Iterable[list[Parse]], nlp: "Language") -> Iterator[Entry]:

@@ -10,7 +10,7 @@ import typer
 
 from ..errors import FileError
 from ..files.destination import check_destination, open_destination
-from ..files.table import Row, Table
+from ..files.rows import Row, Table
 from ..files.writers import as_grid, to_json, write_csv, write_lines, write_xlsx
 from ..render.terminal import printable
 

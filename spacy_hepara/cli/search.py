@@ -10,7 +10,8 @@ import typer
 
 from ..errors import TextError
 from ..files.destination import check_destination
-from ..files.table import Row, Table, read_table
+from ..files.rows import Row, Table
+from ..files.table import read_table
 from ..progress import progress
 from ..render.terminal import describe_match, headline, printable
 from .compare import match_cells

@@ -12,9 +12,10 @@ import typer
 from ..batches import batches
 from ..errors import FileError, TextError
 from ..files.destination import check_destination
+from ..files.rows import Row, Table
 from ..files.source import STANDARD_INPUT
 from ..files.spool import sorted_on_disk
-from ..files.table import Row, Table, read_table
+from ..files.table import read_table
 from ..files.times import ISRAEL, TimeReader
 from ..progress import progress
 from ..render.terminal import printable
@@ -55,7 +56,9 @@ def stream(
     check_destination(state, [file])
     read_time = TimeReader(timezone, month_first=month_first)
     table = (
-        read_table(file, {"title": title_column, "published": published_column, "source": None}, live=True)
+        read_table(
+            file, {"title": title_column, "published": published_column, "source": None, "clock": None}, live=True
+        )
         if file
         else None
     )
@@ -79,7 +82,7 @@ def _from_table(
 
     def timed(row: Row) -> float:
         try:
-            return read_time(table.get(row, "published"))
+            return read_time(table.time(row))
         except FileError as error:
             row.error = row.error or str(error)
             return 0.0

@@ -27,7 +27,9 @@ def summarize(
 ) -> None:
     """Print documents without the sentences that repeat others, keeping the fuller of two."""
     report = Report(format_, output, files)
-    documents = ["\n\n".join(read_paragraphs(file, by_lines=lines, column=text_column)) for file in files]
+    documents = [
+        "\n\n".join(read_paragraphs(file, report.bad_row, by_lines=lines, column=text_column)) for file in files
+    ]
 
     from ..apps import summarize as job
 
@@ -36,6 +38,7 @@ def summarize(
         report.write(_prose(sentences, explain), title="Summary")
     else:
         report.write(Entry(_fields(sentence, files), str) for sentence in sentences)
+    report.finish()
 
 
 def _fields(sentence: "Sentence", files: Sequence[str]) -> dict[str, Any]:

@@ -70,7 +70,9 @@ def train(
     with needs_extra("train"):
         from ..training.vectors.own import train_on_own_text
 
-    lines = (line for file in files for line in read_paragraphs(file, by_lines=True))
+    report = Report(None, None, [])
+    lines = (line for file in files for line in read_paragraphs(file, report.bad_row, by_lines=True))
     segmenter = component(load_pipeline(model), "hepara_segmenter")
     train_on_own_text(files, lines, segmenter, output, width=width, vocabulary=vocabulary, epochs=epochs, seed=seed)
     typer.echo(f"Saved to {output}. Try: hepara vectors similar WORD --model {output}", err=True)
+    report.finish()

@@ -10,11 +10,9 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 import feedparser
 import requests
-import urllib3
 
 from ..errors import FileError
 from ..files.source import Source
@@ -61,7 +59,7 @@ def list_feeds(arguments: Iterable[str]) -> list[Feed]:
                 line.split(maxsplit=1) for line in Source(argument).lines() if line.strip() and line.lstrip()[0] != "#"
             ]
         for address, *name in lines:
-            usual = (urlsplit(address).hostname or "").removeprefix("www.") if _is_url(address) else Path(address).stem
+            usual = re.sub(r"^\w+://([^/]*@)?(www\.)?|[:/?].*", "", address) if _is_url(address) else Path(address).stem
             feeds.append(Feed(address, name[0].strip() if name else usual))
     return feeds
 
@@ -78,7 +76,7 @@ def poll(feed: Feed) -> list[Headline]:
     try:
         data, headers = _download(feed) if _is_url(feed.address) else (_read(Path(feed.address)), {})
         headlines = [] if data is None else _parse(data, headers.get("Content-Type", ""), feed.source, now)
-    except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+    except Exception as error:  # feedparser can raise nearly anything, and one feed must not stop the rest
         asked = getattr(getattr(error, "response", None), "headers", {}).get("Retry-After", "")
         pause = max(_FIRST_PAUSE * 2 ** min(feed.failures, 20), int(asked) if asked.isdecimal() else 0)
         feed.failures, feed.not_before = feed.failures + 1, now + min(pause, _LONGEST_PAUSE)

@@ -11,73 +11,95 @@ from ..hebrew.normal import normalise
 # What a command needs: each role, and the column that the user named for it, if any.
 Wanted = Mapping[str, str | None]
 
-_TEXT = "text title headline sentence question query content טקסט כותרת משפט שאלה תוכן"
+_TEXT = "text טקסט title headline sentence question query content כותרת משפט שאלה תוכן"
 _NAMES = {
-    "a": "a texta text1 sentence1 sentencea s1 first א טקסטא טקסט1 משפטא משפט1 כותרתא כותרת1",
-    "b": "b textb text2 sentence2 sentenceb s2 second ב טקסטב טקסט2 משפטב משפט2 כותרתב כותרת2",
+    "a": "a texta text1 sentence1 sentencea s1 first א טקסטא טקסט1 משפטא משפט1 כותרתא כותרת1 משפטראשון טקסטראשון",
+    "b": "b textb text2 sentence2 sentenceb s2 second ב טקסטב טקסט2 משפטב משפט2 כותרתב כותרת2 משפטשני טקסטשני",
     "text": _TEXT,
     "query": f"query question שאילתה שאלה {_TEXT}",
     "title": f"title headline כותרת {_TEXT}",
-    "published": "published date time datetime timestamp pubdate publishedat תאריך זמן מועד פורסם תאריךפרסום",
+    "published": "published date datetime timestamp pubdate publishedat "
+    "תאריך זמן מועד פורסם תאריךפרסום מועדהפרסום time",
+    "clock": "time hour שעה",
     "source": "source outlet site מקור אתר",
     "label": "label gold paraphrase relation תווית תיוג סיווג",
     "relation": "relation יחס",
 }
 _TEXT_ROLES = ("a", "b", "text", "title", "query")
-_OPTIONAL_ROLES = ("source", "relation")
+_OPTIONAL_ROLES = ("source", "relation", "clock")
 _HEBREW = re.compile("[א-ת]")
 _DATE = re.compile(r"\s*\d{1,4}[-./]\d{1,2}[-./]\d{1,4}")
-_USUAL_OTHER_NAMES = frozenset(["id", "מזהה", "מספר", "מס", "שם", "הערות", "הערה", "תשובה", "קטגוריה"])
+_USUAL_OTHER_NAMES = frozenset(
+    ["id", "מזהה", "מספר", "מס", "שם", "הערות", "הערה", "תשובה", "קטגוריה", "פנייה", "מחלקה", "תיאור", "נושא"]
+)
 
 
 def _plain(name: Any) -> str:
     return re.sub(r"[\W_]", "", normalise(str(name)))
 
 
-def _named(role: str, chosen: str | None, columns: Sequence[str]) -> str | None:
+def _all_named(role: str, chosen: str | None, columns: Sequence[str]) -> list[str]:
     if chosen in columns:
-        return chosen
-    for name in [_plain(chosen)] if chosen else _NAMES.get(role, "").split():
-        if found := [column for column in columns if _plain(column) == name]:
-            return found[0]
-    return None
+        return [str(chosen)]
+    names = dict.fromkeys([_plain(chosen)] if chosen else _NAMES.get(role, "").split())
+    return [column for name in names for column in columns if _plain(column) == name]
+
+
+def _named(role: str, chosen: str | None, columns: Sequence[str]) -> str | None:
+    """With both `title` and `content`, neither is evidently the text."""
+    found = _all_named(role, chosen, columns)
+    is_open = role == "text" and not chosen and len(found) > 1 and _plain(found[0]) not in ("text", "טקסט")
+    return found[0] if found and not is_open else None
 
 
 def names_all(cells: Sequence[Any], wanted: Wanted) -> bool:
     """Whether these cells name every column that is needed."""
     columns = [str(cell) for cell in cells]
     needed = [(role, chosen) for role, chosen in wanted.items() if role not in _OPTIONAL_ROLES]
-    return all(_named(role, chosen, columns) for role, chosen in needed)
+    return all(_all_named(role, chosen, columns) for role, chosen in needed)
 
 
 def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def find_header(records: Sequence[Sequence[Any]], wanted: Wanted) -> tuple[int, bool]:
+def find_header(records: Sequence[Sequence[Any]], wanted: Wanted, *, is_table: bool) -> tuple[int, bool]:
     """The index of the first record past any title rows, and whether it is a header."""
     filled = [sum(not is_blank(cell) for cell in record) for record in records]
     usual = max(Counter(filled).items(), key=lambda pair: (pair[1], pair[0]))[0]
     for index, record in enumerate(records):
-        # In a bare list, a late line that happens to say "text" is data.
-        if names_all(record, wanted) and (index <= 3 or max(filled[:index]) < filled[index]):
-            return index, True
-    start = next(index for index, count in enumerate(filled) if count >= min(usual, 2))
-    if start and not _looks_like_header(records[start], records[start + 1 :]):
-        return 0, False
-    return start, _looks_like_header(records[start], records[start + 1 :])
+        if names_all(record, wanted) and not _is_data(record, records[index + 1 :], wanted):
+            under_titles = index == 0 or max(filled[:index]) < filled[index]
+            if under_titles or (index <= 3 and _all_short_names(record)):
+                return index, True
+    for least in (min(usual, 2), usual):
+        start = next(index for index, count in enumerate(filled) if count >= least)
+        if (usual > 1 or is_table) and _looks_like_header(records[start], records[start + 1 :]):
+            return start, True
+    return 0, False
+
+
+def _is_data(record: Sequence[Any], rest: Sequence[Sequence[Any]], wanted: Wanted) -> bool:
+    """A cell such as "question" may be a category: then it recurs in its column, or stands beside a running number."""
+    if not is_blank(record[0]) and _is_figure(record[0]):
+        return True
+    names = [(place, cell) for place, cell in enumerate(record) if names_all([cell], wanted)]
+    return any(other[place : place + 1] == [cell] and other != record for other in rest for place, cell in names)
+
+
+def _all_short_names(record: Sequence[Any]) -> bool:
+    return all(is_blank(cell) or (not _is_figure(cell) and len(cell.split()) <= 3) for cell in record)
 
 
 def _looks_like_header(first: Sequence[Any], rest: Sequence[Sequence[Any]]) -> bool:
-    cells = [cell for cell in first if not is_blank(cell)]
-    if len(cells) < 2 or not rest or any(not isinstance(c, str) or len(c.split()) > 3 or _is_figure(c) for c in cells):
+    if not rest or not _all_short_names(first):
         return False
     known = _USUAL_OTHER_NAMES.union(*(names.split() for names in _NAMES.values()))
     for place, cell in enumerate(first):
         below = [record[place] for record in rest if place < len(record) and not is_blank(record[place])]
         if below and not is_blank(cell):
             foreign_over_hebrew = not _HEBREW.search(cell) and all(_HEBREW.search(str(value)) for value in below)
-            if _plain(cell) in known or foreign_over_hebrew or all(map(_is_figure, below)):
+            if (_plain(cell) in known and cell not in below) or foreign_over_hebrew or all(map(_is_figure, below)):
                 return True
     return False
 

@@ -24,6 +24,8 @@ def open_database(
             connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
         )
     except sqlite3.Error as error:
+        if error.sqlite_errorname == "SQLITE_BUSY":
+            raise FileError(f"{path} is being used by another run. Stop that one first.") from error
         raise FileError(f"{path} cannot be opened as a {kind} file: {error}.") from error
     if found != mark or its_version > version:
         connection.close()

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..comparison import LABEL_OF, LABELS, RELATIONS, Relation
 from ..errors import FileError
 from .columns import Wanted, is_blank
-from .table import Row, Table, read_table
+from .rows import Row, Table
+from .table import read_table
 
 _ALLOWED: dict[str, Sequence[Relation]] = {
     **{label: [relation for relation in RELATIONS if LABEL_OF[relation] == label] for label in LABELS},

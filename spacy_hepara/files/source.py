@@ -1,7 +1,9 @@
 """Opening a user's file: from a path or standard input, gzipped or not, in any encoding that Hebrew is saved in."""
 
+import codecs
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -17,6 +19,7 @@ STANDARD_INPUT = "-"
 _HEAD_BYTES = 1 << 20
 # A JSON document is often written on one line.
 _LONGEST_JSON = 200_000_000
+_DATED = re.compile(rb"\d[-./:]\d+[-./:]\d|\d{5}")
 _ENCODINGS = ["utf_8", "utf_16", "cp1255"]
 
 
@@ -64,7 +67,13 @@ class Source:
         if not self.live:
             return stream.read(_HEAD_BYTES)
         head = cast(io.BufferedReader, stream).read1(_HEAD_BYTES)
-        return head if head.endswith((b"\n", b"\n\0")) else head + stream.readline(_HEAD_BYTES)
+        line = head if head.endswith((b"\n", b"\n\0")) else head + stream.readline(_HEAD_BYTES)
+        head = line
+        # Titles and a header show neither the encoding nor what the columns hold, so wait for a row with its date.
+        while line and not head.lstrip().startswith(b"{") and not _DATED.search(head) and head.count(b"\n") < 10:
+            line = stream.readline(_HEAD_BYTES)
+            head += line
+        return head
 
     def lines(self) -> Iterator[str]:
         """Each line with its ending as a plain newline."""
@@ -72,6 +81,8 @@ class Source:
         whole_lines = self.head
         if len(self.head) >= _HEAD_BYTES:
             whole_lines = self.head.rpartition(b"\n")[0] or self.head.rpartition(b" ")[0] or self.head[:2]
+            if self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                whole_lines = whole_lines[: len(whole_lines) // 2 * 2]
         limit = _LONGEST_JSON if self.suffix == ".json" else MAX_LINE_CHARACTERS
         found = from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=100.0, preemptive_behaviour=False).best()
         if found is None:

@@ -1,10 +1,8 @@
 """The one reader behind every command: text, CSV, TSV, xlsx, JSON and JSON Lines, as rows."""
 
 import io
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,8 @@ from typing import Any
 from ..errors import FileError
 from .columns import Wanted, assign_roles, find_header, is_blank, names_all
 from .delimited import split_records
+from .json_rows import looks_like_json, read_json
+from .rows import Row, Table
 from .source import Source
 
 _SAMPLE = 50
@@ -19,58 +19,30 @@ _DELIMITERS = "\t,;|"
 _NO_DELIMITER = "\0"
 
 
-@dataclass(slots=True)
-class Row:
-    line: int
-    values: dict[str, Any]
-    error: str | None = None
-    # The row as it stood, where `values` cannot give it back.
-    raw: Any = None
-
-
-@dataclass(slots=True)
-class Table:
-    name: str
-    format: str
-    rows: Iterator[Row]
-    columns: list[str] = field(default_factory=list)
-    roles: dict[str, str] = field(default_factory=dict)
-    has_header: bool = False
-    delimiter: str = ","
-
-    def get(self, row: Row, role: str) -> Any:
-        return row.values.get(self.roles.get(role, ""))
-
-    def text(self, row: Row, role: str) -> str:
-        value = self.get(row, role)
-        if isinstance(value, dict | list):
-            row.error = row.error or f"{self.roles[role]} is not text."
-        return "" if value is None else str(value)
-
-
-def read_table(path: str | Path, wanted: Wanted, *, live: bool = False) -> Table:
-    """Rows are read as they are needed. Wholly empty ones are no rows."""
+def read_table(path: str | Path, wanted: Wanted, *, live: bool = False, keep_blank: bool = False) -> Table:
+    """Rows are read as they are needed. A wholly empty row is none, unless `keep_blank` and in a bare list."""
     source = Source(path, live=live)
-    ahead = 1 if source.live else _SAMPLE
+    ahead = max(source.head.count(b"\n"), 1) if source.live else _SAMPLE
+    ahead = min(ahead, _SAMPLE)
+    records: Iterable[tuple[int, list[Any]]]
     if source.head.startswith(b"PK\x03\x04"):
-        table = _from_records(source.name, "xlsx", _sheet_records(source), wanted, ahead)
+        table = _from_records(source.name, "xlsx", _sheet_records(source), wanted, _SAMPLE, keep_blank)
     else:
         lines = source.lines()
         head = list(islice(lines, ahead))
-        opening = "".join(head).lstrip()
         lines = chain(head, lines)
-        if source.suffix in (".json", ".jsonl", ".ndjson") or opening.startswith(
-            ('{"', "[{", '["', "[\n", "{\n", '[["')
-        ):
-            table = _from_json(source.name, lines, head, ahead)
+        if looks_like_json(head, source.suffix):
+            table = read_json(source.name, source.suffix, lines, head, wanted)
         elif delimiter := _choose_delimiter(head, source.suffix, wanted):
-            records = split_records(lines, delimiter)
-            table = _from_records(source.name, "tsv" if delimiter == "\t" else "csv", records, wanted, ahead)
+            records = split_records(lines, delimiter, look_ahead=not source.live)
+            kind = "tsv" if delimiter == "\t" else "csv"
+            ahead = max(sum(bool(line.strip()) for line in head), 1) if source.live else ahead
+            table = _from_records(source.name, kind, records, wanted, ahead, keep_blank)
             table.delimiter = delimiter.replace(_NO_DELIMITER, ",")
         else:
             records = ((number, [line.removesuffix("\n")]) for number, line in enumerate(lines, start=1))
-            table = _from_records(source.name, "text", records, wanted, ahead)
-    sample = list(islice(table.rows, 0 if source.live and table.has_header else ahead))
+            table = _from_records(source.name, "text", records, wanted, ahead, keep_blank)
+    sample = list(islice(table.rows, 1 if source.live else ahead))
     table.rows = chain(sample, table.rows)
     if table.columns:
         table.roles = assign_roles(table.columns, [row.values for row in sample], wanted, source.name)
@@ -116,19 +88,21 @@ def _sheet_records(source: Source) -> Iterator[tuple[int, list[Any]]]:
             names = ", ".join(sheet.title for sheet in filled)
             raise FileError(f"{source.name} has several sheets with data ({names}). Save the one you mean by itself.")
         for number, cells in enumerate(filled[0].iter_rows(values_only=True) if filled else (), start=1):
-            yield number, [cell.isoformat() if hasattr(cell, "isoformat") else cell for cell in cells]
+            yield number, list(cells)
     except FileError:
         raise
     except Exception as error:  # openpyxl lets the errors of zip and XML readers through
         raise FileError(f"{source.name} cannot be read as xlsx: {error}") from error
 
 
-def _from_records(name: str, kind: str, records: Iterable[tuple[int, list[Any]]], wanted: Wanted, ahead: int) -> Table:
+def _from_records(
+    name: str, kind: str, records: Iterable[tuple[int, list[Any]]], wanted: Wanted, ahead: int, keep_blank: bool
+) -> Table:
     filled = (record for record in records if not all(map(is_blank, record[1])))
     head = list(islice(filled, ahead))
     if not head:
         return Table(name, kind, iter(()))
-    start, has_header = find_header([cells for _, cells in head], wanted)
+    start, has_header = find_header([cells for _, cells in head], wanted, is_table=kind != "text")
     if kind == "text" and start:  # a bare list has no title rows
         start, has_header = 0, False
     body = head[start + has_header :]
@@ -140,7 +114,18 @@ def _from_records(name: str, kind: str, records: Iterable[tuple[int, list[Any]]]
         width = max(len(cells) for _, cells in body) if kind == "xlsx" else usual
         columns = list(wanted)[:1] if width == 1 == len(wanted) else _column_names([], width)
     rows = (_row(line, cells, columns) for line, cells in chain(body, filled))
+    if keep_blank and width == 1 and kind == "text":
+        rows = _with_blank_lines(rows, columns[0])
     return Table(name, kind, rows, columns, has_header=has_header)
+
+
+def _with_blank_lines(rows: Iterable[Row], column: str) -> Iterator[Row]:
+    """The blank lines between rows, so that a row's number still leads to its line."""
+    previous = None
+    for row in rows:
+        yield from (Row(line, {column: ""}) for line in range(previous + 1 if previous else row.line, row.line))
+        previous = row.line
+        yield row
 
 
 def _column_names(header: Sequence[Any], width: int) -> list[str]:
@@ -153,58 +138,17 @@ def _column_names(header: Sequence[Any], width: int) -> list[str]:
 
 
 def _row(line: int, cells: list[Any], columns: list[str]) -> Row:
+    # A workbook's dates and durations become text here, and stay as they were in `raw`.
+    raw, cells = cells, [_plain_cell(cell) for cell in cells]
     values = dict(zip(columns, [*cells, *[None] * len(columns)], strict=False))
     if all(map(is_blank, cells[len(columns) :])):
-        return Row(line, values)
+        return Row(line, values, raw=raw)
     values |= {f"({place + 1})": cells[place] for place in range(len(columns), len(cells))}
-    return Row(
-        line, values, f"{len(cells)} cells where {len(columns)} are expected. Quote text that holds the delimiter."
-    )
+    error = f"{len(cells)} cells where {len(columns)} are expected. Quote text that holds the delimiter."
+    return Row(line, values, error, raw)
 
 
-def _from_json(name: str, lines: Iterator[str], head: Sequence[str], ahead: int) -> Table:
-    filled = [line for line in head if line.strip()]
-    by_lines = [_json_row(0, line) for line in filled]
-    whole = bool(filled) and (filled[0].strip() in ("[", "{") or all(row.error for row in by_lines[:2]))
-    if whole or (len(filled) == 1 and _holds_rows(by_lines[0].raw or by_lines[0].values)):
-        kind, rows = "json", _json_document(name, "".join(lines))
-    else:
-        kind, rows = ("jsonl", (_json_row(number, line) for number, line in enumerate(lines, start=1) if line.strip()))
-    sample = list(islice(rows, ahead))
-    columns = list(dict.fromkeys(column for row in sample if not row.error for column in row.values))
-    return Table(name, kind, chain(sample, rows), columns)
-
-
-def _holds_rows(value: Any) -> bool:
-    if isinstance(value, dict):
-        lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
-        return len(lists) == 1 and not any(isinstance(item, str) and " " in item for item in value.values())
-    return isinstance(value, list)
-
-
-def _json_document(name: str, text: str) -> Iterator[Row]:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise FileError(f"{name} is not valid JSON: {error}") from error
-    if isinstance(value, dict) and _holds_rows(value):
-        value = next(item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict))
-    items = value if isinstance(value, list) else [value]
-    return (_json_value(number, item) for number, item in enumerate(items, start=1))
-
-
-def _json_row(line: int, text: str) -> Row:
-    try:
-        return _json_value(line, json.loads(text))
-    except (ValueError, RecursionError) as error:
-        return Row(
-            line, {"line": text.rstrip("\n")}, f"not valid JSON: {getattr(error, 'msg', error)}.", text.rstrip("\n")
-        )
-
-
-def _json_value(line: int, value: Any) -> Row:
-    if isinstance(value, dict):
-        return Row(line, value)
-    if isinstance(value, list):
-        return Row(line, {str(place): cell for place, cell in enumerate(value, start=1)}, raw=value)
-    return Row(line, {"text": value}, raw=value)
+def _plain_cell(cell: Any) -> Any:
+    if cell is None or isinstance(cell, str | int | float):
+        return cell
+    return cell.isoformat() if hasattr(cell, "isoformat") else str(cell)

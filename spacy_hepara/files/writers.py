@@ -11,12 +11,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from .table import Row, Table
+from ..errors import FileError
+from .rows import Row, Table
 
 Cells = Mapping[str, Any]
 
+_KIND_OF_SUFFIX = {".xlsx": "xlsx", ".json": "json", ".jsonl": "json"}
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+_LONGEST_CELL = 32_767
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -67,6 +70,8 @@ def write_xlsx(grid: Iterable[list[Any]], stream: BinaryIO) -> None:
     def as_cell(value: Any) -> Any:
         if not isinstance(value, str):
             return value
+        if len(value) > _LONGEST_CELL:
+            raise FileError(f"A cell of {len(value):,} characters is more than xlsx can hold. Write CSV or JSON Lines.")
         cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", value))
         cell.data_type = "s"
         return cell
@@ -74,6 +79,12 @@ def write_xlsx(grid: Iterable[list[Any]], stream: BinaryIO) -> None:
     for cells in grid:
         sheet.append([as_cell(value) for value in cells])
     book.save(stream)
+
+
+def check_like(table: Table, path: Path | None) -> None:
+    kind = _KIND_OF_SUFFIX.get(Path(str(path).lower().removesuffix(".gz")).suffix)
+    if path and kind != _KIND_OF_SUFFIX.get(f".{table.format}") and (kind or table.format == "xlsx"):
+        raise FileError(f"{path} would hold {table.format}, as {table.name} does. Give it an extension to match.")
 
 
 def write_like(table: Table, rows: Iterable[Row], stream: BinaryIO, path: Path) -> None:
@@ -91,7 +102,7 @@ def _write_rows(table: Table, rows: Iterable[Row], stream: BinaryIO) -> None:
     elif table.format == "jsonl":
         write_lines((_json_line(row) for row in rows), stream)
     else:
-        grid = [table.columns] * table.has_header + [list(row.values.values()) for row in rows]
+        grid = [table.columns] * table.has_header + [row.raw for row in rows]
         if table.format == "xlsx":
             write_xlsx(grid, stream)
         else:

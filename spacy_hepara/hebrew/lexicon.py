@@ -1,25 +1,21 @@
 """Hebrew for the encoder and the matcher."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 from itertools import combinations
 
 from ..lexicon import Lexicon, TypedWord
+from . import typed
 from .lists import read_list
-from .normal import FINALS, POINTS, is_hebrew, normalise
+from .normal import FINALS, is_hebrew
 from .numbers import read_numbers
-from .pointed import full_spelling
-from .surface import Surface
 
 _VOWEL_LETTERS = re.compile("(?<=.)[אוי\"'](?=.)")
 _WEAK_LETTERS = re.compile("^(?:הת|[המנת])(?=...)|(?<=...)(?:ות|ית|ימ|ת)$|[אהוי\"']")
+_IDLE_IN_A_NAME = re.compile("(?<=י)י|(?<=ו)ו|['\"]")
 _HEBREW_LETTER = re.compile("[א-ײ\ufb1d-\ufb4f]")
-_NOT_SKELETON = re.compile(r"[\W_וי]")
-# Marks whose presence is a matter of typing. A comma, a colon or a question mark can change the sense.
-_IDLE_MARKS = frozenset(["-", "--", '"', "'", ".", "!"])
 _RELATION_OF_LIST = {
     "synonyms": "synonym",
     "near_synonyms": "near synonym",
@@ -74,17 +70,25 @@ class HebrewLexicon(Lexicon):
                     yield from ((short, long, "abbreviation") for long in {word, word.removeprefix("ה")})
 
     def skeleton(self, text: str) -> str:
-        return _NOT_SKELETON.sub("", unicodedata.normalize("NFD", normalise(text)))
+        return typed.skeleton(text)
+
+    def spelling(self, word: str) -> str:
+        return typed.spelling(word)
+
+    def may_be_one_name(self, first: str, second: str) -> bool:
+        """Short names a vowel letter apart are often two names, as אריאל and אוריאל are."""
+        if is_hebrew(first) != is_hebrew(second):
+            return True
+        short, long = sorted(
+            (_IDLE_IN_A_NAME.sub("", name).translate(_SOUND_ALIKE) for name in (first, second)), key=len
+        )
+        letters = iter(long)
+        fuller = (
+            len(short) > 5
+            and self.loose_spelling(short) == self.loose_spelling(long)
+            and all(c in letters for c in short)
+        )
+        return short == long or fuller or long in (f"ה{short}", f"ו{short}")
 
     def typed_words(self, text: str) -> list[TypedWord]:
-        words = Surface(text).words({})
-        typed = []
-        for start, end, norm in zip(words.starts, words.ends, words.norms, strict=True):
-            if norm not in _IDLE_MARKS:
-                form = unicodedata.normalize("NFD", text[start:end])
-                spellings = {
-                    unicodedata.normalize("NFC", norm),
-                    *([full_spelling(form)] if POINTS.search(form) else []),
-                }
-                typed.append(TypedWord(start, end, frozenset(spellings)))
-        return typed
+        return typed.typed_words(text)

@@ -16,7 +16,8 @@ _TOKEN = re.compile(
             rf"{_LETTER}+(?:(?:'\"?|\"){_LETTER}+)*'?",
             r"(?:https?://|www\.)\S*[\w/]",
             r"[a-z0-9][a-z0-9._+-]{0,63}@[a-z0-9-]+(?:\.[a-z0-9-]+)+",
-            r"(?:(?<![^\s(])-)?\d+(?:[.,:/]\d+)*",
+            # A hyphen after a space is a minus, unless a prefix (ב -2024) or a number (2020 -2024) comes before.
+            r"(?:(?<![^\s(])(?<!\d )(?<!\b[בלמכהוש] )(?<!\b[וש][בלמכה] )-)?\d+(?:[.,:/]\d+)*",
             rf"{_FOREIGN}{_FOREIGN_TAIL}*(?:['.&]{_FOREIGN_TAIL}+)*",
             r"\.{2,}|-{2,}|\S",
         ]

@@ -1,7 +1,9 @@
 """What holds whatever the weights say."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -14,11 +16,8 @@ from .sides import Side
 
 Item = TypeVar("Item")
 
-_EQUIVALENT, _OPPOSED = "equivalent", "opposed"
-_BITS = {
-    _EQUIVALENT: relation_bits("synonym", "near synonym", "abbreviation"),
-    _OPPOSED: relation_bits("antonym", "alternative"),
-}
+_EQUIVALENT = relation_bits("synonym", "near synonym", "abbreviation")
+_OPPOSED = relation_bits("antonym", "alternative")
 _LONGEST_DIFFERENCE = 6
 
 
@@ -33,50 +32,80 @@ def match_if_typed_alike(a: str, b: str, lexicon: Lexicon, offsets: tuple[int, i
     if lexicon.skeleton(a) != lexicon.skeleton(b):
         return None
     ours, theirs = lexicon.typed_words(a), lexicon.typed_words(b)
-    if len(ours) != len(theirs) or any(x.spellings.isdisjoint(y.spellings) for x, y in zip(ours, theirs, strict=True)):
+    if len(ours) != len(theirs) or not all(x.is_like(y) for x, y in zip(ours, theirs, strict=True)):
         return None
     return [
         Link("match", [[offsets[0] + x.start, offsets[0] + x.end]], [[offsets[1] + y.start, offsets[1] + y.end]], 0.0)
         for x, y in zip(ours, theirs, strict=True)
-        if not all(map(leaf.is_punctuation, x.spellings))
+        if not leaf.is_punctuation(x.letters)
     ]
 
 
-def lone_difference(a: Side, b: Side, tables: dict[str, np.ndarray]) -> Difference | None:
-    """The leaves of the one number, name, negation or opposite that is all that the texts differ in."""
-    if abs(len(a.words) - len(b.words)) > _LONGEST_DIFFERENCE:
-        return None
-    a_words, b_words = _unshared(a.words, b.words, _as_typed(a), _as_typed(b))
-    if max(len(a_words), len(b_words)) > _LONGEST_DIFFERENCE:
-        return None
-    ours, theirs = _content(a, a_words), _content(b, b_words)
-    for column in (leaf.NORM, leaf.LEMMA):
-        ours, theirs = _unshared(ours, theirs, _column(a, column), _column(b, column))
+@dataclass(frozen=True)
+class Constraints:
+    lexicon: Lexicon
+    tables: dict[str, np.ndarray]
 
-    def all_are(flag: int) -> bool:
-        return all(a.has(index, flag) for index in ours) and all(b.has(index, flag) for index in theirs)
+    def lone_difference(self, a: Side, b: Side) -> Difference | None:
+        """The leaves of the one number, name, negation or opposite that is all that the texts differ in."""
+        if abs(len(a.words) - len(b.words)) > _LONGEST_DIFFERENCE:
+            return None
+        a_words, b_words = _unshared(a.words, b.words, self._spelling(a), self._spelling(b))
+        if max(len(a_words), len(b_words)) > _LONGEST_DIFFERENCE:
+            return None
+        if len(a_words) == len(b_words) <= 1 and (labels := self._changed_labels(a, b)):
+            return labels
+        ours, theirs = _content(a, a_words), _content(b, b_words)
+        for column in (leaf.NORM, leaf.LEMMA):
+            ours, theirs = _unshared(ours, theirs, _key(a, column), _key(b, column))
 
-    if all_are(leaf.NEGATOR) and (len(ours) + len(theirs)) % 2:
-        return Difference("conflict", ours, theirs)
-    if all_are(leaf.NUMBER) and set(map(_column(a, leaf.VALUE), ours)) != set(map(_column(b, leaf.VALUE), theirs)):
-        return Difference("conflict" if ours and theirs else "a_adds" if ours else "b_adds", ours, theirs)
-    in_one_place = len(ours) == len(theirs) == len(a_words) == len(b_words) == 1 and ours == theirs
-    if in_one_place and _related(a.leaves[ours[0]], b.leaves[theirs[0]], tables) == _OPPOSED:
-        return Difference("conflict", ours, theirs)
-    if ours and theirs and all_are(leaf.NAME):
-        same_name = (_may_be_one_name(a.leaves[i], b.leaves[j], tables) for i in ours for j in theirs)
-        return None if any(same_name) else Difference("conflict", ours, theirs)
-    return None
+        def all_are(flag: int) -> bool:
+            return all(a.has(index, flag) for index in ours) and all(b.has(index, flag) for index in theirs)
+
+        if all_are(leaf.NEGATOR) and (len(ours) + len(theirs)) % 2:
+            return Difference("conflict", ours, theirs)
+        if all_are(leaf.NUMBER) and _values(a, ours) != _values(b, theirs):
+            return Difference("conflict" if ours and theirs else "a_adds" if ours else "b_adds", ours, theirs)
+        if len(a_words) == len(b_words) == 1 and self._words_clash(a, a_words[0], b, b_words[0]):
+            return Difference("conflict", list(a_words[0]), list(b_words[0]))
+        if ours and theirs and all_are(leaf.NAME) and not any(self._one_name(a, i, b, j) for i in ours for j in theirs):
+            return Difference("conflict", ours, theirs)
+        return None
+
+    def _spelling(self, side: Side) -> Callable[[range], str]:
+        return lambda word: self.lexicon.spelling(side.text[slice(*side.span(word))])
+
+    def _changed_labels(self, a: Side, b: Side) -> Difference | None:
+        """Texts alike word for word, but for numbers, codes or the points of one word: also 3-1 against 1-3."""
+        ours, theirs = (self.lexicon.typed_words(side.text[side.start : side.end]) for side in (a, b))
+        changed = [(x, y) for x, y in zip(ours, theirs, strict=False) if not x.is_like(y)]
+        if len(ours) != len(theirs) or not changed or not all(x.contradicts(y) for x, y in changed):
+            return None
+        return Difference(
+            "conflict", a.leaves_in([x[:2] for x, _ in changed]), b.leaves_in([y[:2] for _, y in changed])
+        )
+
+    def _words_clash(self, a: Side, ours: range, b: Side, theirs: range) -> bool:
+        """For the one word that differs: an opposite in the same place, or a name that only seems to have a prefix."""
+        i, j = a.stem(ours), b.stem(theirs)
+        if (a.has(i, leaf.NAME) or b.has(j, leaf.NAME)) and a.rows[i][leaf.NORM] == b.rows[j][leaf.NORM]:
+            return not self.lexicon.may_be_one_name(self._spelling(a)(ours), self._spelling(b)(theirs))
+        related = self._relations(a, i, b, j)
+        return a.words.index(ours) == b.words.index(theirs) and bool(related & _OPPOSED) and not related & _EQUIVALENT
+
+    def _one_name(self, a: Side, i: int, b: Side, j: int) -> bool:
+        names = self._spelling(a)(range(i, i + 1)), self._spelling(b)(range(j, j + 1))
+        return self.lexicon.may_be_one_name(*names) or bool(self._relations(a, i, b, j) & _EQUIVALENT)
+
+    def _relations(self, a: Side, i: int, b: Side, j: int) -> int:
+        return relations_between(a.leaves[i], b.leaves[j], self.tables["pairs"], self.tables["relations"])
 
 
 def clashing_numbers(a: Side, b: Side) -> set[int]:
     """The items that pair two counts of one thing which differ by more than rounding."""
     ours, theirs = _numbers_by_item(a), _numbers_by_item(b)
-    return {
-        item
-        for item in ours.keys() & theirs.keys()
-        if all(_numbers_clash(a, i, b, j) for i in ours[item] for j in theirs[item])
-    }
+    shared = ours.keys() & theirs.keys()
+    return {item for item in shared if all(_numbers_clash(a, i, b, j) for i in ours[item] for j in theirs[item])}
 
 
 def _numbers_by_item(side: Side) -> dict[int, list[int]]:
@@ -91,28 +120,26 @@ def _numbers_clash(a: Side, i: int, b: Side, j: int) -> bool:
     x, y = a.rows[i], b.rows[j]
     rounded = abs(x[leaf.MAGNITUDE] - y[leaf.MAGNITUDE]) < 100 and x[leaf.PRECISION] != y[leaf.PRECISION]
     # Half a year is six months, so the units must agree. Dates and times have many forms, and no precision.
-    same_unit = a.rows[i + x[leaf.HEAD]][leaf.LEMMA] == b.rows[j + y[leaf.HEAD]][leaf.LEMMA]
+    units = (side.rows[index + side.rows[index][leaf.HEAD]] for side, index in ((a, i), (b, j)))
+    same_unit = len({unit[leaf.LEMMA] for unit in units}) == 1
     plain = bool(x[leaf.PRECISION] and y[leaf.PRECISION])
     return x[leaf.VALUE] != y[leaf.VALUE] and plain and same_unit and not rounded
 
 
-def _may_be_one_name(a: np.ndarray, b: np.ndarray, tables: dict[str, np.ndarray]) -> bool:
-    respelled = a[leaf.LOOSE] == b[leaf.LOOSE] and min(a[leaf.LENGTH], b[leaf.LENGTH]) >= 5
-    return bool(respelled) or _related(a, b, tables) == _EQUIVALENT
+def _values(side: Side, indexes: list[int]) -> set[Hashable]:
+    """A date or a time is its parts, however they are padded and separated."""
+    parts = {index: re.split("[.:/]", side.text[slice(*side.spans[index])]) for index in indexes}
+    return {
+        tuple(part.lstrip("0") for part in found)
+        if len(found) > 1 and not side.rows[index][leaf.PRECISION]
+        else side.rows[index][leaf.VALUE]
+        for index, found in parts.items()
+    }
 
 
-def _related(a: np.ndarray, b: np.ndarray, tables: dict[str, np.ndarray]) -> str | None:
-    """Words that the lists call both are equivalent in one of their senses."""
-    found = relations_between(a, b, tables["pairs"], tables["relations"])
-    return next((name for name, bits in _BITS.items() if found & bits), None)
-
-
-def _as_typed(side: Side) -> Callable[[range], str]:
-    return lambda word: side.text[slice(*side.span(word))]
-
-
-def _column(side: Side, column: int) -> Callable[[int], int]:
-    return lambda index: side.rows[index][column]
+def _key(side: Side, column: int) -> Callable[[int], int]:
+    """The lemma of a name is no guide: דן and דנה may share one."""
+    return lambda index: side.rows[index][leaf.NORM if side.has(index, leaf.NAME) else column]
 
 
 def _content(side: Side, words: list[range]) -> list[int]:

@@ -12,6 +12,8 @@ _LEMMA_SLOTS = 256
 _LEAST_LIKENESS = 0.35
 # Two sentences must fit clearly better than either alone.
 _DOUBLE_PENALTY = 0.02
+_FEWEST_LEAVES = 4
+_PRONOUN = leaf.key("PRON")
 
 
 def align_sentences(a: Encoding, b: Encoding) -> list[tuple[range, range]]:
@@ -40,7 +42,15 @@ def align_sentences(a: Encoding, b: Encoding) -> list[tuple[range, range]]:
         aligned.append((ours, theirs))
         a_taken[ours.start : ours.stop] = True
         b_closed |= (b_starts < theirs.stop) & (b_stops > theirs.start)
-    return aligned
+    # "No." and "He was released." take their sense from the sentence before, so they cannot move without it.
+    neighbours = {(ours.stop, theirs.stop) for ours, theirs in aligned} | {(0, 0)}
+    settled = [pair for pair in aligned if (pair[0].start, pair[1].start) in neighbours or not _leans_back(a, pair[0])]
+    return settled or aligned[:1]
+
+
+def _leans_back(text: Encoding, unit: range) -> bool:
+    opens = text.leaves[unit.start + 1 : unit.start + _FEWEST_LEAVES, leaf.FLAGS] & leaf.OPENS_SENTENCE
+    return len(unit) < _FEWEST_LEAVES or opens.any() or text.leaves[unit.start, leaf.POS] == _PRONOUN
 
 
 def _units(text: Encoding) -> tuple[list[range], np.ndarray, np.ndarray]:

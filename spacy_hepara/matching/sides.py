@@ -10,7 +10,7 @@ from ..trees.encoding import Passage
 
 class Side:
     def __init__(self, passage: Passage, items: Sequence[int]) -> None:
-        self.text = passage.text
+        self.text, self.start, self.end = passage.text, passage.start, passage.end
         self.leaves = passage.leaves
         self.rows: list[list[int]] = passage.leaves.tolist()
         self.spans: list[list[int]] = passage.spans.tolist()
@@ -24,6 +24,11 @@ class Side:
 
     def span(self, word: range) -> list[int]:
         return [self.spans[word.start][0], self.spans[word.stop - 1][1]]
+
+    def leaves_in(self, spans: Sequence[Sequence[int]]) -> list[int]:
+        """The spans count from the start of the passage."""
+        starts = [first - self.start for first, _ in self.spans]
+        return [index for index, first in enumerate(starts) if any(start <= first < end for start, end in spans)]
 
     def stem(self, word: range) -> int:
         if len(word) == 1:

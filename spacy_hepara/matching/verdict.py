@@ -8,7 +8,7 @@ import numpy as np
 from ..comparison import LABEL_OF, RELATIONS, Link, Relation
 from ..trees import leaves as leaf
 from ..trees.encoding import Encoding
-from .constraints import Difference, clashing_numbers, lone_difference
+from .constraints import Constraints, Difference, clashing_numbers
 from .sides import Side, links_of
 
 # The highest score of a pair that is known to be no paraphrase.
@@ -35,15 +35,14 @@ class Judged(NamedTuple):
     conflicts: tuple[list[float], list[float]]
 
 
-def conclude(a: Side, b: Side, judged: Judged, tables: dict[str, np.ndarray] | None) -> Verdict:
-    """With `tables` of related words, the constraints apply."""
+def conclude(a: Side, b: Side, judged: Judged, constraints: Constraints | None) -> Verdict:
     odds = dict(zip(RELATIONS, judged.relations, strict=True))
     relation = _likeliest(odds)
     clashing = _likeliest_clashes(a, b, judged.conflicts) if relation == "conflict" else set()
-    if tables is not None and relation not in ("same_story", "unrelated"):
+    if constraints and relation not in ("same_story", "unrelated"):
         if numbers := clashing_numbers(a, b):
             relation, odds, clashing = "conflict", _ruled(odds, "conflict"), clashing | numbers
-        elif difference := lone_difference(a, b, tables):
+        elif difference := constraints.lone_difference(a, b):
             relation, odds = difference.relation, _ruled(odds, difference.relation)
             clashing = _isolate(a, b, difference, judged.costs)
     return Verdict(relation, odds, judged.similarity, links_of(a, b, judged.costs, clashing), judged.exact)

@@ -9,7 +9,7 @@ from thinc.api import Model
 from ..comparison import Comparison, in_reading_order
 from ..errors import TextError
 from ..lexicon import Lexicon
-from ..matching.constraints import match_if_typed_alike
+from ..matching.constraints import Constraints, match_if_typed_alike
 from ..matching.sentences import align_sentences
 from ..matching.sides import Side
 from ..matching.verdict import Judged, Verdict, certain, combine, conclude
@@ -83,6 +83,7 @@ class Comparer:
             )
             if links is not None:
                 verdicts[index] = Verdict("same", certain("same"), 1.0, links, True)
+        constraints = Constraints(self.lexicon, self.tables) if self.constraints else None
         open_pairs = [index for index in range(len(pairs)) if index not in verdicts]
         cells = [max(len(side.leaves) for side in pairs[index]) ** 2 for index in open_pairs]
         for bucket in length_buckets(cells, _BATCH_CELLS):
@@ -94,5 +95,5 @@ class Comparer:
                 conflicts = out.conflicts[2 * row], out.conflicts[2 * row + 1]
                 judged = Judged(out.relations[row], out.similarity[row], out.costs[row], out.exact[row], conflicts)
                 sides = Side(a, out.items[2 * row]), Side(b, out.items[2 * row + 1])
-                verdicts[index] = conclude(*sides, judged, self.tables if self.constraints else None)
+                verdicts[index] = conclude(*sides, judged, constraints)
         return [verdicts[index] for index in range(len(pairs))]

@@ -1,15 +1,16 @@
 """hepara_encoder: a binary tree over a Doc's words, and a vector for each node."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 
 from ..errors import ModelError
 from ..lexicon import Lexicon
@@ -43,6 +44,7 @@ class Encoder(HeparaPipe):
         self.nlp = nlp
         self.trees = trees
         self.lexicon = lexicon
+        self._stands_by = False
 
     @property
     def trees(self) -> str:
@@ -119,6 +121,23 @@ class Encoder(HeparaPipe):
             tops.append(builder.join_balanced(parts))
         return builder.finish(tops, [(parse.words.starts[word], parse.words.ends[word]) for word in leaves.words])
 
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+        """Examples without parses, in a pipeline that trains something else, are not meant for the encoder."""
+        others = any(
+            isinstance(pipe, TrainablePipe) and not isinstance(pipe, HeparaPipe) for _, pipe in self.nlp.pipeline
+        )
+        self._stands_by = others and not any(example.reference.has_annotation("DEP") for example in get_examples())
+        if not self._stands_by:
+            super().initialize(get_examples)
+            if self.cfg:
+                # Found now, since the fingerprints change if the parser learns along with this component.
+                self.analysis = find_analysis(self.nlp, self.cfg["analysis"])
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        if not self._stands_by:
+            super().finish_update(sgd)
+            self.cfg["analysis"] = self.analysis.identity()
+
     def start_fresh(self, examples: Sequence[Example], **settings: Any) -> dict[str, Any]:
         lookup = lookup_for_training(self.vocab)
         self.cfg = {"analysis": analysis_for_training(self.nlp).identity(), "vectors": lookup.fingerprint}
@@ -126,10 +145,12 @@ class Encoder(HeparaPipe):
 
     def training_batches(self, examples: Sequence[Example]) -> Iterator[tuple]:
         """It learns from a reference's parse where there is one, and otherwise parses the text itself."""
-        references = [example.reference for example in examples]
+        references = [] if self._stands_by else [example.reference for example in examples]
         parsed = [doc for doc in references if doc.has_annotation("DEP")]
         parses = [read_parse(doc) for doc in parsed]
         parses += self.analysis.parse_texts([doc.text for doc in references if not doc.has_annotation("DEP")])
+        if not parses:
+            return
         batch = self._forest(parses, [read_phrases(doc) for doc in parsed] if self.trees == "constituency" else ())[2]
         if len(batch.children):
             yield batch, _WantLoss()

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from ..trees.encoding import Encoding
 
 FORMAT = 1
-_ENCODING = "hepara_encoding"
+# Shaped like an extension's key: Doc.from_docs prints the whole value under any other.
+ENCODING_KEY = ("._.", "hepara_encoding", None, None)
 
 
 def _text_key(text: str) -> int:
@@ -26,14 +27,14 @@ def _text_key(text: str) -> int:
 def store_encoding(doc: Doc, encoding: "Encoding") -> None:
     tree = encoding.tree
     arrays = [tree.spans, tree.children, tree.ranges, encoding.leaves, encoding.vectors]
-    doc.user_data[_ENCODING] = {"format": FORMAT, "text": _text_key(encoding.text), "arrays": arrays}
+    doc.user_data[ENCODING_KEY] = {"format": FORMAT, "text": _text_key(encoding.text), "arrays": arrays}
 
 
 def stored_encoding(doc: Doc) -> "Encoding | None":
     from ..trees.encoding import Encoding
     from ..trees.tree import BinaryTree
 
-    stored, text = doc.user_data.get(_ENCODING), doc.text
+    stored, text = doc.user_data.get(ENCODING_KEY), doc.text
     if stored and stored["format"] > FORMAT:
         raise ModelError("This Doc was stored in a newer format. Upgrade spacy-hepara.")
     # Span.as_doc can copy the user data of a longer text.

@@ -1,7 +1,7 @@
 """hepara_paraphrase: compares two texts by the minimal match of their trees."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any
 from weakref import WeakSet
 
@@ -29,13 +29,13 @@ from .trainable import HeparaPipe
 Text = str | Doc | Span
 
 _LOADED: "WeakSet[Paraphrase]" = WeakSet()
-# A Doc may outlive the user's last reference to its pipeline.
-_SIGNERS: dict[str, "Paraphrase"] = {}
+# A Doc may outlive the user's last reference to its pipeline, so the last few in use are kept.
+_RECENT: "deque[Paraphrase]" = deque(maxlen=4)
 
 
 class Paraphrase(HeparaPipe):
     factory = "hepara_paraphrase"
-    derived = ("encoder",)
+    derived = ("_found",)
 
     def __init__(self, nlp: Language, model: Model, name: str, *, node_budget: int, constraints: bool) -> None:
         super().__init__(nlp, model, name)
@@ -45,10 +45,14 @@ class Paraphrase(HeparaPipe):
         self._training_texts: tuple[str, dict[str, Encoding]] = ("", {})
         _LOADED.add(self)
 
-    @cached_property
+    @property
     def encoder(self) -> Encoder:
+        """Found again whenever the pipeline's components have changed."""
         self.ensure_weights()
-        return find_component(self.nlp, Encoder, self.cfg["encoder"])
+        components = [component for _, component in self.nlp.components]
+        if self.__dict__.get("_found", (None,))[0] != components:
+            self._found = components, find_component(self.nlp, Encoder, self.cfg["encoder"])
+        return self._found[1]
 
     @property
     def comparer(self) -> Comparer:
@@ -60,7 +64,7 @@ class Paraphrase(HeparaPipe):
         return f"{self.fingerprint} {self.encoder.trees} {self.node_budget} {self.constraints}"
 
     def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
-        _SIGNERS[self.signature] = self
+        _keep_alive(self)
         for doc in docs:
             self.sign(doc)
         return docs
@@ -112,7 +116,7 @@ class Paraphrase(HeparaPipe):
         super().initialize(get_examples)
         if self.cfg:
             # Found now, since its fingerprint changes if it learns along with this component.
-            self.encoder = find_component(self.nlp, Encoder, self.cfg["encoder"])
+            _ = self.encoder
 
     def _encode_for_training(self, texts: Sequence[str]) -> list[Encoding]:
         """Each text comes back every epoch, and is encoded again only if the encoder has changed."""
@@ -158,19 +162,27 @@ def _signature_on(text: Doc | Span) -> str | None:
     return (text.doc if isinstance(text, Span) else text).user_data.get(Paraphrase.factory)
 
 
+def _keep_alive(judge: Paraphrase) -> Paraphrase:
+    if all(other.signature != judge.signature for other in _RECENT):
+        _RECENT.append(judge)
+    return judge
+
+
 def judge_of(text: Doc | Span) -> Paraphrase:
     """`._.compare` is one function for the whole process, so each Doc names the component that answers for it."""
     signature = _signature_on(text)
     if signature is None:
+        # Doc.from_docs, Span.as_doc and DocBin drop user data, but the Vocab still tells the pipeline.
+        if len(owners := [judge for judge in _LOADED if judge.vocab is text.vocab]) == 1:
+            return owners[0]
         raise ModelError(
             "This Doc has not been through hepara_paraphrase. Add that component, "
             "or, if the Doc is from a DocBin, store it with store_user_data=True."
         )
-    for candidates in (lambda: [_SIGNERS.get(signature)], lambda: list(_LOADED), _bundled_judge):
+    for candidates in (_RECENT.copy, _LOADED.copy, _bundled_judge):
         for judge in candidates():
-            if judge is not None and judge.fingerprint == signature.split()[0] and judge.signature == signature:
-                _SIGNERS[signature] = judge
-                return judge
+            if judge.fingerprint == signature.split()[0] and judge.signature == signature:
+                return _keep_alive(judge)
     raise MismatchError("This Doc was made by a pipeline that is not loaded. Load it, or process the text again.")
 
 

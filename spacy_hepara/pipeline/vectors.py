@@ -28,6 +28,9 @@ class WordVectors:
         self._usual_norm = self.vocab.lex_attr_getters.get(NORM, str.lower)
         if not vocab.vectors.size:
             vocab.vectors = read_bundled_table()
+            for lexeme in self.vocab:
+                if lexeme.norm_ != normalise(lexeme.text):
+                    lexeme.norm_ = normalise(lexeme.text)
         self._choose_norms()
 
     def __call__(self, doc: Doc) -> Doc:

@@ -9,15 +9,15 @@ from pydantic import BaseModel, Field
 
 from ..comparison import Comparison, Kind, Label, Relation
 from ..errors import TextError
-from ..limits import MAX_PAIRS_IN_A_REQUEST, MAX_TEXT_CHARACTERS
+from ..limits import MAX_PAIRS_IN_A_REQUEST
 from ..pipeline.paraphrase import Paraphrase
 from ..render.html import comparison_html
 from .app import render_page
 
 
 class Pair(BaseModel):
-    a: str = Field(max_length=MAX_TEXT_CHARACTERS)
-    b: str = Field(max_length=MAX_TEXT_CHARACTERS)
+    a: str
+    b: str
 
 
 class Batch(BaseModel):
@@ -63,9 +63,14 @@ def comparing_routes(judge: Paraphrase) -> APIRouter:
         async with turn:
             if not answer.done():
                 taken = waiting[:]
-                for (_, future), result in zip(taken, await compare_all([pair for pair, _ in taken]), strict=True):
-                    future.set_result(result)
-                del waiting[: len(taken)]
+                waiting.clear()
+                try:
+                    results = await compare_all([pair for pair, _ in taken])
+                    for (_, future), result in zip(taken, results, strict=True):
+                        future.set_result(result)
+                except Exception as error:
+                    for _, future in taken:
+                        future.set_exception(error)
         if isinstance(answer.result(), TextError):
             raise answer.result()
         return answer.result()

@@ -1,6 +1,7 @@
 """The steps of project.yml: `python -m spacy_hepara.training STEP`."""
 
 import json
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -113,6 +114,7 @@ def constituency(data: Path, work: Path, size: float = 1.0) -> None:
     if not has_treebank(data):
         message = MISSING_TREEBANK.format(folder=data / "constituency")
         typer.echo(f"{message} The pipeline will be built without hepara_constituency.", err=True)
+        shutil.rmtree(work / "constituency", ignore_errors=True)
         return
     prepare_phrase_trees(data, work / "corpus", size)
     fit(Path("configs/constituency.cfg"), work / "constituency", work, size)
@@ -135,11 +137,11 @@ def augment(data: Path, work: Path, size: float = 1.0) -> None:
 
 
 @app.command()
-def assemble(work: Path) -> None:
+def assemble(work: Path, treebanks: str = "wiki,knesset,htb") -> None:
     """Put the trained components together."""
     from . import assemble as assembly
 
-    assembly.replace_folder(assembly.assemble(work), work / "pipeline")
+    assembly.replace_folder(assembly.assemble(work, treebanks.split(",")), work / "pipeline")
     (work / "packages").mkdir(exist_ok=True)
 
 

@@ -14,15 +14,16 @@ _META = {
     "name": "hepara",
     "version": __version__,
     "description": "Hebrew segmentation, tags, lemmas, parses, word vectors and paraphrase identification.",
-    "license": "CC BY-NC-SA 4.0",
     "requirements": [f"spacy-hepara>={__version__}"],
 }
 _TRAINED = ("segmenter", "syntax", "constituency", "encoder", "paraphrase")
 
 
-def assemble(work: Path) -> Language:
+def assemble(work: Path, treebanks: list[str]) -> Language:
     table = spacy.load(work / "vectors" / "table")
     nlp = spacy.blank("he", config={"nlp": {"tokenizer": table.config["nlp"]["tokenizer"]}}, meta=dict(_META))
+    uses_htb = "htb" in treebanks or (work / "constituency").exists()
+    nlp.meta["license"] = "CC BY-NC-SA 4.0" if uses_htb else "CC BY-SA 4.0"
     nlp.vocab.vectors = table.vocab.vectors
     nlp.add_pipe("hepara_vectors").from_bytes(table.get_pipe("hepara_vectors").to_bytes())  # type: ignore[attr-defined]
     for step in _TRAINED:
