@@ -149,5 +149,5 @@ commands:
     help: "Train and measure Socher's system and our matcher on English MSRP"
     script:
       - "python -m spacy_hepara.training english ${vars.data} ${vars.work} --size ${vars.size}"
-    deps: ["configs/english-encoder.cfg", "configs/english.cfg"]
+    deps: ["configs/english-encoder.cfg", "configs/english.cfg", "configs/english-socher.cfg"]
     outputs: ["${vars.work}/english.json"]

@@ -59,6 +59,11 @@ class Comparison:
     def label(self) -> Label:
         return LABEL_OF[self.relation]
 
+    @property
+    def agreement(self) -> float:
+        """The probability that one of the texts says all that the other does."""
+        return self.odds["same"] + self.odds["a_adds"] + self.odds["b_adds"]
+
     def phrases(self, link: Link) -> tuple[str, str]:
         """The words of each text that a link covers."""
         return (

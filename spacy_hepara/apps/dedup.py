@@ -99,11 +99,15 @@ class _Work:
 
     def replaces(self, result: Comparison | None) -> bool:
         allowed: tuple[Relation, ...] = ("same", "a_adds") if self.subsumed else ("same",)
-        return (
-            result is not None
-            and result.relation in allowed
-            and sum(result.odds[name] for name in allowed) >= self.threshold
-        )
+        if result is None or result.relation not in allowed:
+            return False
+        # The judge lets a small detail pass, such as "deputy". Here a lone noun or adjective keeps its row.
+        for side in "b" if result.relation == "a_adds" else "ab":
+            spans = [span for link in result.match if link.kind == "extra" for span in link[side]]
+            describing = self.facts[getattr(result, side)].describing
+            if any(start <= place < end for start, end in spans for place in describing):
+                return False
+        return sum(result.odds[name] for name in allowed) >= self.threshold
 
 
 class _Keepers:

@@ -11,7 +11,9 @@ from ..trees.encoding import Encoding
 
 # What a number's value or a word's normal form loses: 1.10 is a date, 500- a debt, and aB3 is not Ab3.
 _LITERAL = re.compile(r"[<>≤≥]|(?<!\d)\d+(?:\.\d+|[-+](?!\w))|(?<![0-9A-Za-z])\d*[A-Za-z][0-9A-Za-z]*(?:[-+#]+(?!\w))?")
-_VERB = leaf.key("VERB")
+_VERB, _FIXED = leaf.key("VERB"), leaf.key("fixed")
+_NOUNS = frozenset(map(leaf.key, ["NOUN", "PROPN"]))
+_DESCRIBING = _NOUNS | {leaf.key("ADJ")}
 
 
 @cache
@@ -26,15 +28,24 @@ class Facts(NamedTuple):
     # Each name as the keys that may stand for it, and the keys of all the words.
     names: tuple[tuple[int, int], ...]
     words: frozenset[int]
+    # For each noun, its role and preposition; and where the nouns and adjectives start.
+    places: dict[int, int]
+    describing: frozenset[int]
 
     def covers(self, other: "Facts") -> bool:
         numbers = iter(self.numbers)
         return (
             self.negated == other.negated
+            and not self._has_exchange_with(other)
             and all(number in numbers for number in other.numbers)
             and all(literal in self.literals for literal in other.literals)
             and all(norm in self.words or lemma in self.words for norm, lemma in other.names)
         )
+
+    def _has_exchange_with(self, other: "Facts") -> bool:
+        """Whether two nouns took each other's places, as a payer and a payee might."""
+        moves = {(place, other.places.get(noun, place)) for noun, place in self.places.items()}
+        return any(old != new and (new, old) in moves for old, new in moves)
 
     def equals(self, other: "Facts") -> bool:
         return self.numbers == other.numbers and self.covers(other) and other.covers(self)
@@ -66,4 +77,9 @@ def facts_of(text: Encoding, embedder: Embedder) -> Facts:
             names.append(keys)
         previous, in_address = row[leaf.VALUE], 2 if keys[0] in _keys("places") else max(in_address - 1, 0)
     literals = (found if re.search(r"\d", found) else found.lower() for found in _LITERAL.findall(text.text))
-    return Facts(tuple(numbers), tuple(literals), tuple(sorted(negated)), tuple(names), frozenset(words))
+    places = {row[leaf.LEMMA]: row[leaf.MARKER] or row[leaf.ROLE] for row in rows if row[leaf.POS] in _NOUNS}
+    starts = zip(rows, text.tree.spans[:, 0].tolist(), strict=True)
+    describing = frozenset(start for row, start in starts if row[leaf.POS] in _DESCRIBING and row[leaf.DEP] != _FIXED)
+    return Facts(
+        tuple(numbers), tuple(literals), tuple(sorted(negated)), tuple(names), frozenset(words), places, describing
+    )

@@ -83,9 +83,9 @@ class SearchIndex:
                 hits = [
                     Hit(entry, self._entries[entry][1], result)
                     for entry, result in judged
-                    if result and result.relation in _AGREEING and _agreement(result) >= threshold
+                    if result and result.relation in _AGREEING and result.agreement >= threshold
                 ]
-                yield sorted(hits, key=lambda hit: (-_agreement(hit.comparison) - hit.comparison.score, -hit.entry))[
+                yield sorted(hits, key=lambda hit: (-hit.comparison.agreement - hit.comparison.score, -hit.entry))[
                     :count
                 ]
 
@@ -121,10 +121,6 @@ class SearchIndex:
 
 def _identity(text: str, columns: Mapping[str, Any]) -> str:
     return json.dumps([text, columns], sort_keys=True)
-
-
-def _agreement(result: Comparison) -> float:
-    return sum(result.odds[name] for name in _AGREEING)
 
 
 def search(

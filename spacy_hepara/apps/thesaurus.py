@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
@@ -20,10 +21,12 @@ from ..retrieval.neighbours import candidate_pairs
 from ..trees import leaves as leaf
 from ..trees.encoding import Encoding
 
-_NEIGHBOURS, _LEAST_COSINE = 6, 0.5
+_NEIGHBOURS, _LEAST_COSINE = 8, 0.45
 _LEAST_AGREEMENT = 0.6
 _OPPOSED = relation_bits("antonym", "alternative", "sibling")
+_EQUIVALENT = relation_bits("synonym", "near synonym", "abbreviation")
 _LONGEST_PHRASE = 3
+_MOST_SHARED_LETTERS = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,64 +47,73 @@ class _Phrase(NamedTuple):
     vector: np.ndarray
 
 
+@dataclass(slots=True)
+class _Evidence:
+    texts: tuple[set[str], set[str]] = field(default_factory=lambda: (set(), set()))
+    best: tuple[float, tuple[str, str]] = (0.0, ("", ""))
+    closeness: float = 0.0
+
+    @property
+    def count(self) -> int:
+        return min(map(len, self.texts))
+
+
 def thesaurus(texts: Iterable[str], *, nlp: Language | None = None, min_count: int = 1) -> list[Synonyms]:
     """Most confident first. Texts that cannot be compared are passed over."""
     analyst = Analyst(nlp)
     found = analyst.analyse(progress(list(dict.fromkeys(texts)), "Analysing"))
     analysed = [text for text in found if isinstance(text, Analysed)]
     pairs = [(analysed[a], analysed[b]) for a, b, _ in candidate_pairs(analysed, _NEIGHBOURS, _LEAST_COSINE)]
-    sources: defaultdict[tuple[str, str], tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
-    examples: dict[tuple[str, str], tuple[float, tuple[str, str]]] = {}
-    cosines: dict[tuple[str, str], float] = {}
+    gathered: defaultdict[tuple[str, str], _Evidence] = defaultdict(_Evidence)
     for pair, result in zip(progress(pairs, "Comparing", " pairs"), analyst.compare(pairs), strict=True):
-        if (
-            result is None
-            or sum(result.odds[name] for name in ("same", "a_adds", "b_adds", "both_add")) < _LEAST_AGREEMENT
-        ):
-            continue
-        for a, b in _substitutions(analyst, pair, result):
-            (first, first_text), (second, second_text) = sorted([(a.lemma, result.a), (b.lemma, result.b)])
-            sources[first, second][0].add(first_text)
-            sources[first, second][1].add(second_text)
-            examples[first, second] = max(
-                examples.get((first, second), (0.0, ("", ""))), (result.score, (first_text, second_text))
-            )
-            cosines[first, second] = max(cosines.get((first, second), 0.0), float(a.vector @ b.vector))
+        if result and result.label != "negative" and result.agreement + result.odds["both_add"] >= _LEAST_AGREEMENT:
+            for a, b, closeness in _substitutions(analyst, pair, result):
+                lemmas, example = zip(*sorted([(a, result.a), (b, result.b)]), strict=True)
+                evidence = gathered[lemmas]
+                for side, text in zip(evidence.texts, example, strict=True):
+                    side.add(text)
+                evidence.best = max(evidence.best, (result.score, example))
+                evidence.closeness = max(evidence.closeness, closeness)
 
-    counts = {key: min(map(len, sides)) for key, sides in sources.items()}
     uses: Counter[str] = Counter()
-    for key, count in counts.items():
-        uses.update(dict.fromkeys(key, count))
+    for lemmas, evidence in gathered.items():
+        uses.update(dict.fromkeys(lemmas, evidence.count))
     entries = []
-    for key, count in counts.items():
-        # A true synonym is a usual replacement, is seen again and again, and has a vector close by.
-        loyalty = count / min(uses[key[0]], uses[key[1]])
-        confidence = count / (count + 0.7) * loyalty**0.25 * cosines[key]
+    for lemmas, evidence in gathered.items():
+        # A true synonym is close in meaning, is seen again and again, is a usual replacement, and keeps a paraphrase.
+        count, (score, example) = evidence.count, evidence.best
+        loyalty = count / min(uses[lemma] for lemma in lemmas)
+        confidence = evidence.closeness * count / (count + 0.4) * loyalty**0.15 * (0.7 + 0.3 * score)
         if count >= min_count:
-            entries.append(Synonyms(*key, count, round(confidence, 4), examples[key][1]))
+            entries.append(Synonyms(*lemmas, count, round(confidence, 4), example))
     return sorted(entries, key=lambda entry: (-entry.confidence, entry.first, entry.second))
 
 
 def _substitutions(
     analyst: Analyst, pair: tuple[Analysed, Analysed], result: Comparison
-) -> Iterator[tuple[_Phrase, _Phrase]]:
+) -> Iterator[tuple[str, str, float]]:
+    """Two lemmas, and how close they are by their vectors and by the word lists."""
     sides = [(text.parse(), encoding) for text, encoding in zip(pair, analyst.encodings(pair), strict=True)]
     tables = analyst.judge.tables
     for link in result.match:
-        if link.kind != "match" or link.cost == 0:
+        if link.kind != "match" or len(set(result.phrases(link))) == 1:
             continue
         a, b = (_phrase(*side, spans) for side, spans in zip(sides, (link.a, link.b), strict=True))
         if a is None or b is None or (a.pos != b.pos and len(a.rows) == len(b.rows)):
             continue
-        # One root makes an inflection, a voice or a spelling variant, not a synonym.
-        akin = any(
-            set(a.rows[:, column]) & set(b.rows[:, column]) for column in (leaf.LOOSE, leaf.LOOSE_LEMMA, leaf.ROOT)
-        )
-        opposed = any(
-            relations_between(x, y, tables["pairs"], tables["relations"]) & _OPPOSED for x in a.rows for y in b.rows
-        )
-        if not akin and not opposed:
-            yield a, b
+        # One root, or nearly all the letters, makes an inflection, a voice or a spelling variant, not a synonym.
+        akin = any(set(a.rows[:, column]) & set(b.rows[:, column]) for column in (leaf.LOOSE_LEMMA, leaf.ROOT))
+        if akin or SequenceMatcher(None, a.lemma, b.lemma).ratio() > _MOST_SHARED_LETTERS:
+            continue
+        related = [relations_between(x, y, tables["pairs"], tables["relations"]) for x in a.rows for y in b.rows]
+        cosine = max(float(a.vector @ b.vector), 0.0)
+        if all(found & _EQUIVALENT for found in related):
+            yield a.lemma, b.lemma, 0.5 + cosine / 2
+        elif (
+            not any(found & _OPPOSED for found in related)
+            and not (np.vstack([a.rows, b.rows])[:, leaf.FLAGS] & leaf.NAME).any()
+        ):
+            yield a.lemma, b.lemma, 0.8 * cosine
 
 
 def _phrase(parse: Parse, encoding: Encoding, spans: list[list[int]]) -> _Phrase | None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def thesaurus(
     file: File,
     min_count: Annotated[int, typer.Option(min=1, help="In how many texts each must stand for the other.")] = 1,
-    min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Leave out entries below this.")] = 0.35,
+    min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Leave out entries below this.")] = 0.5,
     text_column: Column = None,
     model: Model = None,
     format_: Annotated[str | None, typer.Option("--format", help="text, solr, jsonl, csv or xlsx.")] = None,

@@ -29,6 +29,8 @@ _CLOSENESS = [1.0, 0.8, 0.8, 0.6, 0.55, 0.35, 0.0]
 _SIGNALS = 14
 _SHARE_OF_SOFT_MATCHES = 0.3
 _LINK_WEIGHT = 0.8
+# The members are too sure of themselves on pairs that they have not seen. Chosen on the dev sets.
+_TEMPERATURE = 1.3
 
 
 class Reading(NamedTuple):
@@ -133,10 +135,17 @@ class MatchJudge(nn.Module):
             return verdict_loss + _mean([_link_loss(evidence, own.shares, targets.groups) for own in alignments])
 
         readings = [read(evidence, own, links) for read, own in members]
-        relations = _mean([reading.logits.softmax(1) for reading in readings])
-        covered = (weights * (links * both_ways(evidence.features[..., LIKENESS])).sum(2)).view(len(exact), -1).sum(1)
-        similarity = (relations @ relations.new_tensor(_CLOSENESS) + covered / weights.view(len(exact), -1).sum(1)) / 2
+        relations = _mean([(reading.logits / _TEMPERATURE).softmax(1) for reading in readings])
+        similarity = _similarity(evidence, links, weights, relations)
         return Verdicts(relations, similarity, items, costs, exact, _mean([reading.conflicts for reading in readings]))
+
+
+def _similarity(evidence: Evidence, links: Tensor, weights: Tensor, relations: Tensor) -> Tensor:
+    """A blend of the verdict, how like its partner each word is, and how like its likest word in the other text."""
+    likeness = both_ways(evidence.features[..., LIKENESS])
+    words = weights * (0.2 * (links * likeness).sum(2) + 0.5 * likeness.amax(2))
+    covered = words.view(len(relations), -1).sum(1) / weights.view(len(relations), -1).sum(1)
+    return 0.3 * relations @ relations.new_tensor(_CLOSENESS) + covered
 
 
 def _mean(tensors: list[Tensor]) -> Tensor:
@@ -173,8 +182,8 @@ def _loss(reading: Reading, allowed: Tensor) -> Tensor:
     adds = torch.stack([allowed[:, [side, _BOTH_ADD]].any(1) for side in (_A_ADDS, _B_ADDS)], dim=1)
     known = (agrees & certain).repeat_interleave(2).float()
     clashes = allowed[:, _CONFLICT] & certain
-    return (
-        relation_loss(reading.logits, allowed)
-        + 0.5 * binary_cross_entropy_with_logits(reading.adds, adds.flatten().float(), known)
-        + 0.5 * binary_cross_entropy_with_logits(reading.clash, clashes.float(), (agrees | clashes).float())
-    )
+    side_losses = binary_cross_entropy_with_logits(reading.adds, adds.flatten().float(), known)
+    side_losses += binary_cross_entropy_with_logits(reading.clash, clashes.float(), (agrees | clashes).float())
+    # Under yes/no labels they would only ever see paraphrases, and learn that nothing adds or clashes.
+    is_graded = (certain & ~allowed[:, 0]).any()
+    return relation_loss(reading.logits, allowed) + 0.5 * is_graded * side_losses

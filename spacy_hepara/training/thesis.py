@@ -20,7 +20,7 @@ from .vectors.table import WordTable
 
 SEEDS = (0, 1, 2)
 _CONFIGS = Path("configs")
-_ENCODER, _JUDGE = "components.hepara_encoder", "components.hepara_paraphrase"
+_ENCODER = "components.hepara_encoder"
 _UNFOLDING = {f"{_ENCODER}.model": {"@architectures": "spacy_hepara.UnfoldingAutoencoder.v1"}}
 
 
@@ -83,10 +83,9 @@ def hebrew_figures(work: Path, size: float) -> Iterator[dict[str, Any]]:
 def english_figures(data: Path, work: Path, size: float) -> Iterator[dict[str, Any]]:
     folder = work / "english"
     _prepare_msrp(data / "english", folder, size)
-    for system, encoder in (("socher", _UNFOLDING), ("ours", {})):
+    for system, config, encoder in (("socher", "english-socher.cfg", _UNFOLDING), ("ours", "english.cfg", {})):
         fit(_CONFIGS / "english-encoder.cfg", folder / "encoder", work, size, **encoder)
-        judge = {f"{_JUDGE}.model": {"@architectures": "spacy_hepara.DynamicPooling.v1"}} if encoder else {}
-        fit(_CONFIGS / "english.cfg", folder / system, work, size, **judge)
+        fit(_CONFIGS / config, folder / system, work, size)
         yield {"system": system, **_figures(folder / system / "model-best", folder / "test.jsonl", False)}
 
 
