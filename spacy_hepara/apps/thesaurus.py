@@ -25,6 +25,7 @@ _NEIGHBOURS, _LEAST_COSINE = 8, 0.45
 _LEAST_AGREEMENT = 0.6
 _OPPOSED = relation_bits("antonym", "alternative", "sibling")
 _EQUIVALENT = relation_bits("synonym", "near synonym", "abbreviation")
+_ABBREVIATED = relation_bits("abbreviation")
 _LONGEST_PHRASE = 3
 _MOST_SHARED_LETTERS = 0.75
 
@@ -106,6 +107,8 @@ def _substitutions(
         if akin or SequenceMatcher(None, a.lemma, b.lemma).ratio() > _MOST_SHARED_LETTERS:
             continue
         related = [relations_between(x, y, tables["pairs"], tables["relations"]) for x in a.rows for y in b.rows]
+        if len(related) == 1 and related[0] & _ABBREVIATED:  # an acronym and just one word of what it stands for
+            continue
         cosine = max(float(a.vector @ b.vector), 0.0)
         if all(found & _EQUIVALENT for found in related):
             yield a.lemma, b.lemma, 0.5 + cosine / 2

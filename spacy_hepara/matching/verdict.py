@@ -13,6 +13,8 @@ from .sides import Side, links_of
 
 # The highest score of a pair that is known to be no paraphrase.
 _RULED_OUT = 0.02
+# The judge learned from pairs that look alike, and can be fooled by two texts that share next to nothing.
+_LEAST_SIMILARITY = 0.55
 _PARTIAL: list[Relation] = [name for name in RELATIONS if LABEL_OF[name] == "partial"]
 _NEGATIVE: list[Relation] = [name for name in RELATIONS if LABEL_OF[name] == "negative"]
 
@@ -45,6 +47,8 @@ def conclude(a: Side, b: Side, judged: Judged, constraints: Constraints | None) 
         elif difference := constraints.lone_difference(a, b):
             relation, odds = difference.relation, _ruled(odds, difference.relation)
             clashing = _isolate(a, b, difference, judged.costs)
+        elif relation == "same" and judged.similarity < _LEAST_SIMILARITY:
+            relation, odds = "same_story", _ruled(odds, "same_story")
     return Verdict(relation, odds, judged.similarity, links_of(a, b, judged.costs, clashing), judged.exact)
 
 
