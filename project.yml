@@ -87,7 +87,7 @@ commands:
     help: "Train hepara_constituency, if the data folder has a treebank for it"
     script:
       - "python -m spacy_hepara.training constituency ${vars.data} ${vars.work} --size ${vars.size}"
-    deps: ["configs/constituency.cfg", "${vars.data}", "${vars.work}/vectors/table"]
+    deps: ["configs/constituency.cfg", "${vars.data}/", "${vars.work}/vectors/table"]
     outputs: ["${vars.work}/constituency/model-best"]
 
   - name: encoder

@@ -36,7 +36,7 @@ def semhash(sentences):
     from sentence_transformers import SentenceTransformer
 
     result = SemHash.from_records(sentences, model=SentenceTransformer(MINILM)).self_deduplicate()
-    keepers = {found.record: sentences.index(found.duplicates[0][0]) for found in result.filtered}
+    keepers = {found.record: sentences.index(found.duplicate_of) for found in result.filtered}
     return [keepers.get(sentence) for sentence in sentences]
 
 

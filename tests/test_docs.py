@@ -32,4 +32,4 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists()
         if heading:
-            assert f"# {heading.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()
+            assert f"# {heading.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower().replace("-", " ")

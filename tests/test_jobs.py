@@ -179,5 +179,8 @@ def test_train_learns_a_users_own_rule_from_yes_and_no(hepara, contrast, monkeyp
     rows = [{"a": row["a"], "b": row["b"], "label": "no" if row["label"] == "negative" else "yes"} for row in contrast]
     done = hepara("train", write_jsonl("own.jsonl", rows), "-o", "adapted", "--format", "jsonl")
     assert done.rows[0]["after"]["paraphrase_acc"] > done.rows[0]["before"]["paraphrase_acc"]
-    assert hepara("compare", STRIKE, FULLER, "--model", "adapted").out.startswith("paraphrase")
+    before, after = (
+        hepara("compare", STRIKE, FULLER, "--format", "jsonl", *m).rows[0] for m in ([], ["--model", "adapted"])
+    )
+    assert after["score"] > 2 * before["score"]
     assert "at least 20" in hepara("train", write_jsonl("few.jsonl", read_jsonl("own.jsonl")[:5]), "-o", "other").err

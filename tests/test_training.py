@@ -80,7 +80,7 @@ def test_constituency_learns(tmp_path):
     brackets = "(TOP (S (NP (NN כלב) (JJ שחור)) (VP (VB ישן))))"
     (tree,) = read_penn(brackets)
     doc = Doc(nlp.vocab, tree.words)
-    write_phrases(doc, list(doc), tree)
+    write_phrases(doc, range(len(doc)), tree)
     assert overfit(nlp, [Example(nlp.make_doc(doc.text), doc)], tmp_path)(doc.text)._.penn == [brackets]
 
 

@@ -113,7 +113,7 @@ def _from_records(
     else:
         width = max(len(cells) for _, cells in body) if kind == "xlsx" else usual
         columns = list(wanted)[:1] if width == 1 == len(wanted) else _column_names([], width)
-    rows = (_row(line, cells, columns) for line, cells in chain(body, filled))
+    rows: Iterator[Row] = (_row(line, cells, columns) for line, cells in chain(body, filled))
     if keep_blank and width == 1 and kind == "text":
         rows = _with_blank_lines(rows, columns[0])
     return Table(name, kind, rows, columns, has_header=has_header)

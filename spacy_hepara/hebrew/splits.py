@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import kernel
+from ..jit import bisect, kernel
 from .hashing import SPELLING_FEATURES, describe_spelling, extend, letter_codes, mix, word_hashes
 
 _PREPOSITIONS = ["", "ב", "כ", "ל", "מ", "מ ל", "מ ב", "כ ב", "כ ל", "כ מ", "ב כ", "ל כ", "מ כ", "ל מ", "כ כ"]
@@ -159,13 +159,8 @@ def _probe(
         low = guess - 512
     if guess + 512 < high and known[guess + 512] >= key:
         high = guess + 512
-    while low < high:
-        middle = (low + high) >> 1
-        if known[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return levels[low] / 64 if low < len(known) and known[low] == key else 0.0
+    place = bisect(known, key, low, high)
+    return levels[place] / 64 if place >= 0 else 0.0
 
 
 @kernel

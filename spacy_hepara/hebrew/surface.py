@@ -21,6 +21,8 @@ class Surface:
     def words(self, cuts: Mapping[int, Sequence[int]]) -> Words:
         """The pieces in the text as typed, given the offsets at which to cut some of the tokens."""
         normal, offsets = self.normal, self.offsets
+        if not cuts and normal == self.text:
+            return self.tokens
         words = Words(self.text, [], [], [], [])
         opens = set(self.tokens.sentence_starts)
         pending = ""

@@ -7,7 +7,7 @@ number of its item, and each item its cost.
 import numpy as np
 
 from ..jit import kernel
-from .match import UNMATCHED, count_leaves, solve
+from .match import UNMATCHED, count_leaves, solve, sum_over_leaves
 
 # Rounded costs make ties real ties, whatever the last bits of a batch's arithmetic.
 _GRAIN = 1e-4
@@ -51,15 +51,6 @@ def _weighted_sums(shares: np.ndarray, weights: np.ndarray, rows: int, columns: 
 
 
 @kernel
-def _node_weights(ranges: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    totals = np.zeros(len(ranges))
-    for node in range(len(ranges)):
-        for leaf in range(ranges[node, 0], ranges[node, 1]):
-            totals[node] += weights[leaf]
-    return totals
-
-
-@kernel
 def learned_costs(
     a_ranges: np.ndarray,
     b_ranges: np.ndarray,
@@ -76,7 +67,7 @@ def learned_costs(
     a_leaves, b_leaves = count_leaves(a_ranges), count_leaves(b_ranges)
     forth = _weighted_sums(shares[0], weights[0], a_leaves, b_leaves)
     back = _weighted_sums(shares[1], weights[1], b_leaves, a_leaves)
-    a_weights, b_weights = _node_weights(a_ranges, weights[0]), _node_weights(b_ranges, weights[1])
+    a_weights, b_weights = sum_over_leaves(a_ranges, weights[0]), sum_over_leaves(b_ranges, weights[1])
     costs = np.full((len(a_ranges), len(b_ranges)), np.inf)
     for a in range(len(a_ranges)):
         a0, a1 = a_ranges[a, 0], a_ranges[a, 1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..jit import kernel
+from ..jit import bisect, kernel
 from ..lexicon import WORD_RELATIONS, Lexicon, relation_bits
 from ..trees import leaves as leaf
 
@@ -48,14 +48,8 @@ def relation_table(lexicon: Lexicon) -> dict[str, np.ndarray]:
 @kernel
 def _look_up(first: int, second: int, pairs: np.ndarray, relations: np.ndarray) -> int:
     pair = (min(first, second) << 31) ^ max(first, second)
-    low, high = 0, len(pairs)
-    while low < high:
-        middle = (low + high) >> 1
-        if pairs[middle] < pair:
-            low = middle + 1
-        else:
-            high = middle
-    return relations[low] if low < len(pairs) and pairs[low] == pair else 0
+    place = bisect(pairs, pair, 0, len(pairs))
+    return relations[place] if place >= 0 else 0
 
 
 @kernel

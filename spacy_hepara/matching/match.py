@@ -47,11 +47,11 @@ def count_leaves(ranges: np.ndarray) -> int:
 
 
 @kernel
-def _cost_of_leaves(ranges: np.ndarray, extras: np.ndarray) -> np.ndarray:
+def sum_over_leaves(ranges: np.ndarray, values: np.ndarray) -> np.ndarray:
     totals = np.zeros(len(ranges))
     for node in range(len(ranges)):
         for leaf in range(ranges[node, 0], ranges[node, 1]):
-            totals[node] += extras[leaf]
+            totals[node] += values[leaf]
     return totals
 
 
@@ -71,7 +71,7 @@ def solve(
     for leaf in range(b_leaves):
         items.append((UNMATCHED, leaf, b_extras[leaf]))
     # An item that costs as much as leaving its leaves unmatched is never needed.
-    a_alone, b_alone = _cost_of_leaves(a_ranges, a_extras), _cost_of_leaves(b_ranges, b_extras)
+    a_alone, b_alone = sum_over_leaves(a_ranges, a_extras), sum_over_leaves(b_ranges, b_extras)
     for b in range(b_leaves, len(b_ranges)):
         if b_extras[b] < b_alone[b]:
             items.append((UNMATCHED, b, b_extras[b]))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import TrainingError
@@ -47,8 +47,8 @@ class Constituency(HeparaPipe):
 
     def annotate(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         read = [read_words(doc) for doc in docs]
-        for doc, (_, tokens), tree in zip(docs, read, self.parse([words for words, _ in read]), strict=True):
-            write_phrases(doc, tokens, tree)
+        for doc, (_, places), tree in zip(docs, read, self.parse([words for words, _ in read]), strict=True):
+            write_phrases(doc, places, tree)
         return docs
 
     def _batch(self, sentences: Sequence[Sentence]) -> SentenceBatch:
@@ -94,11 +94,10 @@ def _brackets(doc: Doc) -> Counter[tuple[str, int, int]]:
     return Counter((span.label_, span.start_char, span.end_char) for span in doc.spans.get(PHRASES, ()))
 
 
-def write_phrases(doc: Doc, tokens: Sequence[Token], tree: PhraseTree) -> None:
-    doc.spans[PHRASES] = [
-        Span(doc, tokens[start].i, tokens[end - 1].i + 1, label) for label, start, end in tree.phrases
-    ]
-    doc.spans[PRETERMINALS] = [Span(doc, t.i, t.i + 1, tag) for t, tag in zip(tokens, tree.tags, strict=True)]
+def write_phrases(doc: Doc, places: Sequence[int], tree: PhraseTree) -> None:
+    """`places` are the indexes of the tokens that are the tree's words."""
+    doc.spans[PHRASES] = [Span(doc, places[start], places[end - 1] + 1, label) for label, start, end in tree.phrases]
+    doc.spans[PRETERMINALS] = [Span(doc, place, place + 1, tag) for place, tag in zip(places, tree.tags, strict=True)]
 
 
 def read_phrases(doc: Doc) -> PhraseTree | None:

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, LEMMA, MORPH, NORM, POS, SENT_START, TAG
+from spacy.attrs import DEP, HEAD, IDX, LEMMA, MORPH, NORM, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.parts_of_speech import IDS as POS_IDS
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..hebrew.normal import normalise
@@ -54,58 +54,62 @@ def parsed_doc(vocab: Vocab, parse: Parse) -> Doc:
 
 def _attribute_array(rows: list) -> Any:
     """spaCy wants hashes and negative offsets side by side as unsigned integers."""
-    return np.array([[value & 0xFFFFFFFFFFFFFFFF for value in row] for row in rows], np.uint64)
+    return np.array([value & 0xFFFFFFFFFFFFFFFF for row in rows for value in row], np.uint64).reshape(len(rows), -1)
 
 
-def read_words(doc: Doc | Span) -> tuple[Words, list[Token]]:
-    """The words of any Doc or Span, and the token that each of them is."""
-    tokens, starts, ends = [], [], []
+def _rows(doc: Doc, *attributes: int) -> list[list[int]]:
+    """Reading arrays is several times faster than making a Token for each word."""
+    return doc.to_array(list(attributes)).tolist()
+
+
+def text_of(doc: Doc) -> str:
+    strings = doc.vocab.strings
+    return "".join([strings[orth] + " " * space for orth, space in _rows(doc, ORTH, SPACY)])
+
+
+def read_words(doc: Doc) -> tuple[Words, list[int]]:
+    """The words of any Doc, and the index of the token that each of them is."""
+    strings = doc.vocab.strings
+    places, starts, ends, pieces = [], [], [], []
     norms: list[str] = []
     opens: list[int] = []
-    offset = doc[0].idx if len(doc) else 0
-    opened = True
-    marked = False
-    for token in doc:
-        flag = token.is_sent_start
-        opened = opened or bool(flag)
-        marked = marked or (flag is not None and token.i > 0)
-        form = token.text
-        norm = normalise(form).strip()
-        if norm:
+    opened, marked = True, False
+    for place, (orth, space, start, flag) in enumerate(_rows(doc, ORTH, SPACY, IDX, SENT_START)):
+        opened = opened or flag == 1
+        marked = marked or bool(flag and place)
+        form = strings[orth]
+        pieces.append(form + " " * space)
+        if norm := normalise(form).strip():
             # Prefixes and suffixes make a sentence longer than its count of surface tokens.
             if opened or len(norms) - opens[-1] >= 4 * MAX_SENTENCE_TOKENS:
                 opens.append(len(norms))
             opened = False
-            tokens.append(token)
-            starts.append(token.idx - offset)
-            ends.append(starts[-1] + len(form))
+            places.append(place)
+            starts.append(start)
+            ends.append(start + len(form))
             norms.append(norm)
-    text = doc.text
-    if not marked:
-        opens = find_sentence_starts(text, starts, ends, norms)
-    return Words(text, starts, ends, norms, opens), tokens
+    text = "".join(pieces)
+    return Words(
+        text, starts, ends, norms, opens if marked else find_sentence_starts(text, starts, ends, norms)
+    ), places
 
 
-def read_parse(doc: Doc | Span) -> Parse:
-    """The annotation of a Doc or Span. A word whose head lies outside it is a root."""
-    words, tokens = read_words(doc)
-    places = {token.i: index for index, token in enumerate(tokens)}
-    return Parse(
-        words,
-        pos=[token.pos_ for token in tokens],
-        morphs=[str(token.morph) for token in tokens],
-        lemmas=[token.lemma_ for token in tokens],
-        heads=[places.get(token.head.i, index) for index, token in enumerate(tokens)],
-        deps=[token.dep_ for token in tokens],
-    )
+def read_parse(doc: Doc) -> Parse:
+    """The annotation of a Doc. A word whose head is white space is a root."""
+    words, places = read_words(doc)
+    strings, rows = doc.vocab.strings, _rows(doc, POS, MORPH, LEMMA, DEP)
+    pos, morphs, lemmas, deps = ([strings[rows[place][column]] for place in places] for column in range(4))
+    offsets = doc.to_array(HEAD).view(np.int64).tolist()
+    word_at = {place: word for word, place in enumerate(places)}
+    heads = [word_at.get(place + offsets[place], word) for word, place in enumerate(places)]
+    return Parse(words, pos, ["" if morph == "_" else morph for morph in morphs], lemmas, heads, deps)
 
 
-def write_parse(doc: Doc, tokens: list[Token], parse: Parse) -> None:
-    """Annotate `tokens`, the Doc's words. White space hangs on the word before it."""
+def write_parse(doc: Doc, places: list[int], parse: Parse) -> None:
+    """Annotate the tokens at `places`, the Doc's words. White space hangs on the word before it."""
     if not len(doc):
         return
     add, add_morph = doc.vocab.strings.add, doc.vocab.morphology.add
-    places = [token.i for token in tokens]
     words = {place: index for index, place in enumerate(places)}
     host = places[0] if places else 0
     rows = []

@@ -11,13 +11,14 @@ from spacy.tokens import Doc, Span
 
 from ..comparison import Comparison
 from ..errors import ModelError
+from .docs import text_of
 
 if TYPE_CHECKING:
     from ..trees.encoding import Encoding
 
 FORMAT = 1
 # Shaped like an extension's key: Doc.from_docs prints the whole value under any other.
-ENCODING_KEY = ("._.", "hepara_encoding", None, None)
+ENCODING_KEY: Any = ("._.", "hepara_encoding", None, None)
 
 
 def _text_key(text: str) -> int:
@@ -34,7 +35,7 @@ def stored_encoding(doc: Doc) -> "Encoding | None":
     from ..trees.encoding import Encoding
     from ..trees.tree import BinaryTree
 
-    stored, text = doc.user_data.get(ENCODING_KEY), doc.text
+    stored, text = doc.user_data.get(ENCODING_KEY), text_of(doc)
     if stored and stored["format"] > FORMAT:
         raise ModelError("This Doc was stored in a newer format. Upgrade spacy-hepara.")
     # Span.as_doc can copy the user data of a longer text.

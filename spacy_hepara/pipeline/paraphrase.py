@@ -22,6 +22,7 @@ from ..trees.encoding import Encoding
 from .analysis import find_component
 from .bundle import private_bundle
 from .comparer import Comparer
+from .docs import text_of
 from .encoder import Encoder
 from .pair_examples import TrainingPair, pair_targets, read_pairs
 from .trainable import HeparaPipe
@@ -99,7 +100,7 @@ class Paraphrase(HeparaPipe):
             return TextError(f"A text must be a str, a Doc or a Span, not {type(text).__name__}.")
         if not isinstance(text, str) and _signature_on(text) not in (None, self.signature):
             raise MismatchError("This Doc was made by a pipeline with other weights or settings. Make both with one.")
-        plain = text if isinstance(text, str) else text.text
+        plain = text_of(text) if isinstance(text, Doc) else str(text)
         return check_text(plain) or (text if isinstance(text, Doc) else plain)
 
     def start_fresh(self, examples: Sequence[Example], **settings: Any) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from ..hebrew.surface import Surface
 from ..models.layers import length_buckets
 from ..models.segmenter import SplitBatch, SplitTargets
 from ..parse import Words
-from .docs import conventions_of, make_doc
+from .docs import conventions_of, make_doc, text_of
 from .trainable import HeparaPipe
 
 _BATCH_TOKENS = 4096
@@ -50,7 +50,7 @@ class Segmenter(HeparaPipe):
         return [surface.words(found) for surface, found in zip(surfaces, cuts, strict=True)]
 
     def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
-        segmented = self.segment(doc.text for doc in docs)
+        segmented = self.segment(map(text_of, docs))
         made = [_carry_over(doc, make_doc(doc.vocab, words)) for doc, words in zip(docs, segmented, strict=True)]
         for doc in made:
             self.sign(doc)

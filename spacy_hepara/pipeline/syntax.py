@@ -57,8 +57,8 @@ class Syntax(HeparaPipe):
             self._fill(parses)
         else:
             parses = self.parse([words for words, _ in read])
-        for doc, (_, tokens), parse in zip(docs, read, parses, strict=True):
-            write_parse(doc, tokens, parse)
+        for doc, (_, places), parse in zip(docs, read, parses, strict=True):
+            write_parse(doc, places, parse)
             self.sign(doc)
         return docs
 

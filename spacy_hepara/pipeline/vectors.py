@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import spacy
@@ -25,7 +25,7 @@ class WordVectors:
     def __init__(self, vocab: Vocab, name: str) -> None:
         self.vocab: Any = vocab
         self.name = name
-        self._usual_norm = self.vocab.lex_attr_getters.get(NORM, str.lower)
+        self._usual_norm = cast(Any, vocab).lex_attr_getters.get(NORM, str.lower)
         if not vocab.vectors.size:
             vocab.vectors = read_bundled_table()
             for lexeme in self.vocab:

@@ -69,10 +69,9 @@ def augment_pairs(data: Path, work: Path, size: float) -> None:
         edited(kept, changed, (0.3, 0.6, 0.1))
         for kept, changed in (chance.sample([pair["a"], pair["b"]], 2) for pair in paraphrases)
     ]
-    (corpus / "made").mkdir(exist_ok=True)
-    srsly.write_jsonl(corpus / "made" / "edited.jsonl", filter(None, made))
-    srsly.write_jsonl(corpus / "made" / "translations.jsonl", translations)
-    srsly.write_jsonl(corpus / "made" / "implied.jsonl", implied_pairs(labelled["headlines"]))
+    srsly.write_jsonl(
+        corpus / "made.jsonl", [*filter(None, made), *implied_pairs(labelled["headlines"]), *translations]
+    )
 
 
 def _pair(a: str, b: str, relation: str, kind: str) -> Pair:

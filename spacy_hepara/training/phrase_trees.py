@@ -59,7 +59,7 @@ def _on_own_leaves(tree: PhraseTree, vocab: Vocab) -> Doc:
 
 def _with_phrases(vocab: Vocab, tree: PhraseTree, spaces: list[bool]) -> Doc:
     doc = Doc(vocab, tree.words, spaces, sent_starts=[index == 0 for index in range(len(spaces))])
-    write_phrases(doc, list(doc), tree)
+    write_phrases(doc, range(len(doc)), tree)
     return doc
 
 
