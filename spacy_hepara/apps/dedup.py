@@ -142,21 +142,16 @@ class _Keepers:
                 self.dropped[text] = kept[0]
             elif grow:
                 self.add([first_rows[text]])
-        repeats = [
-            text
-            for row, text in zip(rows, texts, strict=True)
-            if text in self.row_of and not (grow and self.row_of[text] == row)
+        # A kept text is dropped wherever it comes again.
+        droppable = [
+            (row, text) for row, text in zip(rows, texts, strict=True) if not (grow and self.row_of.get(text) == row)
         ]
-        repeats = [text for text in dict.fromkeys(repeats) if text not in self.dropped]
-        results = self.work.analyst.compare((self.work.analysed[text],) * 2 for text in repeats)  # type: ignore[misc]
-        self.dropped |= {
-            text: Decision(self.row_of[text], result) for text, result in zip(repeats, results, strict=True)
-        }
-        return [
-            (row, self.dropped[text])
-            for row, text in zip(rows, texts, strict=True)
-            if text in self.dropped and not (grow and self.row_of.get(text) == row)
-        ]
+        repeats = list(dict.fromkeys(text for _, text in droppable if text in self.row_of and text not in self.dropped))
+        analysed = self.work.analysed
+        results = self.work.analyst.compare((analysed[text], analysed[text]) for text in repeats)
+        for text, result in zip(repeats, results, strict=True):
+            self.dropped[text] = Decision(self.row_of[text], result)
+        return [(row, self.dropped[text]) for row, text in droppable if text in self.dropped]
 
     def _matches(self, texts: list[str], rows: list[int], grow: bool) -> dict[str, list[Decision]]:
         """For each text, the keepers and the earlier texts of its block that could replace it, best first."""

@@ -11,6 +11,7 @@ import numpy as np
 from spacy.language import Language
 
 from ..comparison import Comparison
+from ..geometry import unit
 from ..hebrew.normal import normalise
 from ..lexicon import relation_bits
 from ..matching.features import relations_between
@@ -134,9 +135,7 @@ def _phrase(parse: Parse, encoding: Encoding, spans: list[list[int]]) -> _Phrase
     first, last = (words.starts.index(starts[place]) for place in (places[0], places[-1]))
     written = " ".join(normalise(words.text[words.starts[first] : words.ends[last]]).split())
     vector = encoding.vectors[places].sum(axis=0)
-    return _Phrase(
-        parse.lemmas[first] if first == last else written, parse.pos[first], rows, vector / np.linalg.norm(vector)
-    )
+    return _Phrase(parse.lemmas[first] if first == last else written, parse.pos[first], rows, unit(vector))
 
 
 def solr_line(entry: Synonyms) -> str:

@@ -67,8 +67,7 @@ class Source:
         if not self.live:
             return stream.read(_HEAD_BYTES)
         head = cast(io.BufferedReader, stream).read1(_HEAD_BYTES)
-        line = head if head.endswith((b"\n", b"\n\0")) else head + stream.readline(_HEAD_BYTES)
-        head = line
+        head = line = head if head.endswith((b"\n", b"\n\0")) else head + stream.readline(_HEAD_BYTES)
         # Titles and a header show neither the encoding nor what the columns hold, so wait for a row with its date.
         while line and not head.lstrip().startswith(b"{") and not _DATED.search(head) and head.count(b"\n") < 10:
             line = stream.readline(_HEAD_BYTES)

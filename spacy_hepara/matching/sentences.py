@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from .. import geometry
 from ..trees import leaves as leaf
 from ..trees.encoding import Encoding
 
@@ -65,4 +66,4 @@ def _units(text: Encoding) -> tuple[list[range], np.ndarray, np.ndarray]:
     singles = np.hstack([np.add.reduceat(text.vectors[: len(weights)] * weights[:, None], starts), lemmas])
     bags = np.vstack([singles, singles[:-1] + singles[1:]])
     units = sentences + [range(first.start, second.stop) for first, second in pairwise(sentences)]
-    return (units, bags / (np.linalg.norm(bags, axis=1, keepdims=True) + 1e-9), np.arange(len(units)) >= len(sentences))
+    return (units, geometry.unit(bags), np.arange(len(units)) >= len(sentences))

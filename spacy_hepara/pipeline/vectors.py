@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..errors import TextError
+from ..geometry import unit
 from ..hebrew.normal import normalise
 from . import weights
 from .bundle import BUNDLE
@@ -54,8 +55,7 @@ class WordVectors:
 
     @cached_property
     def _directions(self) -> np.ndarray:
-        vectors = self.word_vectors()
-        return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-8)
+        return unit(self.word_vectors())
 
     def most_similar(self, word: str, *, n: int = 10) -> list[tuple[str, float]]:
         """The nearest words, each with its cosine."""
@@ -63,7 +63,7 @@ class WordVectors:
         if len(norm.split()) != 1:
             raise TextError(f"Give one word, not {word!r}.")
         vector = self.vocab.vectors.get_batch([norm])[0]
-        cosines = self._directions @ (vector / max(np.linalg.norm(vector), 1e-8))
+        cosines = self._directions @ unit(vector)
         nearest = np.argsort(-cosines, kind="stable")[: n + 1]
         return [(self.words[row], float(cosines[row])) for row in nearest if self.words[row] != norm][:n]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..geometry import unit
 from ..trees import leaves as leaf
 from ..trees.encoding import Encoding
 
@@ -42,9 +43,5 @@ class Embedder:
             for _ in range(_PROBES):
                 np.add.at(bag, (owners, keys % _SLOTS), share * weights * np.where(keys // _SLOTS % 2, 1, -1))
                 keys = keys // (2 * _SLOTS)
-        parts = [_unit(meaning) * _MEANING_SHARE**0.5, _unit(bag) * (1 - _MEANING_SHARE) ** 0.5]
+        parts = [unit(meaning) * _MEANING_SHARE**0.5, unit(bag) * (1 - _MEANING_SHARE) ** 0.5]
         return np.hstack(parts).astype(np.float16)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)

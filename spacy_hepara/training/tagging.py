@@ -11,10 +11,11 @@ import spacy
 from sklearn.metrics import accuracy_score, f1_score
 from spacy.tokens import Doc
 
+from ..geometry import unit
 from ..pipeline.lookup import VectorLookup, vector_key
 from .prepare import sample
 from .treebanks import merge_releases, read_treebank, treebank_files
-from .vectors.table import WordTable, unit
+from .vectors.table import WordTable
 
 Embed = Callable[[str], np.ndarray | None]
 

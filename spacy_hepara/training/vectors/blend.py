@@ -7,10 +7,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.decomposition import PCA
 
+from ...geometry import unit
 from . import relations
 from .corpus import Counts
 from .relations import Pairs
-from .table import WordTable, unit
+from .table import WordTable
 
 INGREDIENTS = ("ranking", "teacher", "wordnet", "lists")
 _MEANING_WIDTH, _RANKING_WIDTH = 88, 40

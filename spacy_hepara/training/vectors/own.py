@@ -7,11 +7,12 @@ from pathlib import Path
 
 from ...errors import FileError
 from ...files.destination import check_new_folder
+from ...geometry import unit
 from ...pipeline.segmenter import Segmenter
 from .corpus import Counts, is_segmented, segment_corpus
 from .ngrams import ROWS, fit_table, vectors_pipeline
 from .ranking import train_ranking
-from .table import WordTable, unit
+from .table import WordTable
 
 _FORMAT = 1
 

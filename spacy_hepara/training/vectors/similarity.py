@@ -6,8 +6,8 @@ from pathlib import Path
 from scipy.stats import spearmanr
 from spacy.vectors import Vectors
 
+from ...geometry import unit
 from ...hebrew.normal import normalise
-from .table import unit
 
 Rating = tuple[str, str, float]
 

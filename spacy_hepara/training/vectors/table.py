@@ -23,7 +23,3 @@ class WordTable(NamedTuple):
 
     def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-8)
