@@ -19,8 +19,8 @@ workflows:
     - segmenter
     - ranking
     - vectors
+    - parsers
     - syntax
-    - constituency
     - encoder
     - paraphrase
     - assemble
@@ -32,10 +32,11 @@ workflows:
     - segmenter
     - ranking
     - vectors
+    - parsers
     - syntax
-    - constituency
     - encoder
     - thesis-tagging
+    - thesis-text
     - thesis-systems
 
 commands:
@@ -59,32 +60,39 @@ commands:
     outputs: ["${vars.work}/segmenter/model-best"]
 
   - name: ranking
-    help: "Segment the raw text and train word vectors on it with the ranking loss"
+    help: "Segment the raw text and train word vectors on it with the ranking loss, while the teacher embeds its words"
     script:
       - "python -m spacy_hepara.training segment-text ${vars.work}"
-      - "python -m spacy_hepara.training rank-words ${vars.work}"
+      - "python -m spacy_hepara.training together rank-words ${vars.work} + ask-teacher ${vars.data} ${vars.work} --teacher ${vars.teacher} --size ${vars.size}"
     deps: ["${vars.work}/segmenter/model-best", "${vars.work}/corpus/raw.txt"]
     outputs: ["${vars.work}/vectors/ranking.npz"]
 
   - name: vectors
     help: "Blend those vectors with the teacher's and the word lists, and fit the n-gram table"
     script:
+      # Asks only for the words that the lists have gained since.
       - "python -m spacy_hepara.training ask-teacher ${vars.data} ${vars.work} --teacher ${vars.teacher} --size ${vars.size}"
       - "python -m spacy_hepara.training build-table ${vars.data} ${vars.work} --size ${vars.size}"
     deps: ["${vars.work}/vectors/ranking.npz", "${vars.data}/lexical", "spacy_hepara/hebrew/data"]
     outputs: ["${vars.work}/vectors/table"]
 
-  - name: syntax
-    help: "Train a teacher parser, let it parse the sentences that lack trees, and train hepara_syntax"
+  - name: parsers
+    help: "Train a teacher parser and, if the data folder has a treebank for it, hepara_constituency"
     script:
-      - "python -m spacy_hepara.training train configs/syntax-teacher.cfg ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training together train configs/syntax-teacher.cfg ${vars.work} --size ${vars.size} + constituency ${vars.data} ${vars.work} --size ${vars.size}"
+    deps: ["configs/syntax-teacher.cfg", "configs/constituency.cfg", "${vars.data}/", "${vars.work}/vectors/table", "${vars.work}/corpus/treebank-train.spacy"]
+    outputs: ["${vars.work}/syntax-teacher/model-best", "${vars.work}/constituency/model-best"]
+
+  - name: syntax
+    help: "Let the teacher parse the sentences that lack trees, and train hepara_syntax"
+    script:
       - "python -m spacy_hepara.training parse-treebank ${vars.work}"
       - "python -m spacy_hepara.training train configs/syntax.cfg ${vars.work} --size ${vars.size}"
-    deps: ["configs/syntax-teacher.cfg", "configs/syntax.cfg", "${vars.work}/vectors/table", "${vars.work}/corpus/treebank-train.spacy"]
+    deps: ["configs/syntax.cfg", "${vars.work}/syntax-teacher/model-best"]
     outputs: ["${vars.work}/syntax/model-best"]
 
   - name: constituency
-    help: "Train hepara_constituency, if the data folder has a treebank for it"
+    help: "Train hepara_constituency alone"
     script:
       - "python -m spacy_hepara.training constituency ${vars.data} ${vars.work} --size ${vars.size}"
     deps: ["configs/constituency.cfg", "${vars.data}/", "${vars.work}/vectors/table"]
@@ -138,11 +146,18 @@ commands:
     deps: ["${vars.work}/vectors/table"]
     outputs: ["${vars.work}/tagging.json"]
 
+  - name: thesis-text
+    help: "Parse the thesis's 150,000 sentences"
+    script:
+      - "python -m spacy_hepara.training parse-text ${vars.work} --sentences 150000 --name thesis --size ${vars.size}"
+    deps: ["${vars.work}/syntax/model-best", "${vars.work}/segmenter/model-best"]
+    outputs: ["${vars.work}/corpus/thesis-train.spacy"]
+
   - name: thesis-systems
     help: "Train and measure the thesis's system and Socher's on the headline pairs"
     script:
       - "python -m spacy_hepara.training thesis ${vars.work} --size ${vars.size}"
-    deps: ["configs/thesis-encoder.cfg", "configs/thesis.cfg", "configs/socher.cfg", "${vars.work}/corpus/parsed-train.spacy"]
+    deps: ["configs/thesis-encoder.cfg", "configs/thesis.cfg", "configs/socher.cfg", "${vars.work}/corpus/thesis-train.spacy"]
     outputs: ["${vars.work}/thesis.json"]
 
   - name: english

@@ -52,6 +52,14 @@ def train(config: Path, work: Path, size: float = 1.0) -> None:
     fit(config, work / config.stem, work, size)
 
 
+@app.command(context_settings={"ignore_unknown_options": True})
+def together(steps: list[str]) -> None:
+    """Run several of these steps at once, given with a + between them."""
+    from .together import run_together
+
+    run_together(steps)
+
+
 @app.command()
 def segment_text(work: Path) -> None:
     """Segment the raw text and count its words."""
@@ -121,11 +129,11 @@ def constituency(data: Path, work: Path, size: float = 1.0) -> None:
 
 
 @app.command()
-def parse_text(work: Path, sentences: int = 150_000, size: float = 1.0) -> None:
+def parse_text(work: Path, sentences: int = 30_000, name: str = "parsed", size: float = 1.0) -> None:
     """Parse raw text for the encoder to learn from."""
     from .silver import parse_raw_text
 
-    parse_raw_text(work, round(size * sentences))
+    parse_raw_text(work, round(size * sentences), name)
 
 
 @app.command()

@@ -34,7 +34,7 @@ def load_parser(work: Path) -> Callable[[Sequence[str]], list[Parse]]:
     return lambda texts: syntax.parse(segmenter.segment(texts))
 
 
-def parse_raw_text(work: Path, sentences: int) -> None:
+def parse_raw_text(work: Path, sentences: int, name: str) -> None:
     """Parse the encoder's corpus: the first short sentences of the shuffled raw text."""
     parse, vocab = load_parser(work), spacy.blank("he").vocab
     with (work / "corpus" / "raw.txt").open(encoding="utf-8") as lines:
@@ -43,8 +43,8 @@ def parse_raw_text(work: Path, sentences: int) -> None:
     docs = (parsed_doc(vocab, found) for batch in batches(shown, 1024, len) for found in parse(batch))
     if (work / "constituency").exists():
         docs = spacy.load(work / "constituency" / "model-best").get_pipe("hepara_constituency").pipe(docs)  # type: ignore[attr-defined]
-    save_docs(islice(docs, min(_DEV_SENTENCES, len(texts) // 5)), work / "corpus" / "parsed-dev.spacy")
-    save_docs(docs, work / "corpus" / "parsed-train.spacy")
+    save_docs(islice(docs, min(_DEV_SENTENCES, len(texts) // 5)), work / "corpus" / f"{name}-dev.spacy")
+    save_docs(docs, work / "corpus" / f"{name}-train.spacy")
 
 
 def short_sentences(lines: Iterable[str]) -> Iterator[str]:
