@@ -9,6 +9,10 @@ MAX_PAIRS_IN_A_REQUEST = 1_000
 
 
 def check_text(text: str) -> TextError | None:
-    if len(text) > MAX_TEXT_CHARACTERS:
-        return TextError(f"{len(text):,} characters is past the limit of {MAX_TEXT_CHARACTERS:,}. Split it up.")
+    return check_length(len(text))
+
+
+def check_length(characters: int) -> TextError | None:
+    if characters > MAX_TEXT_CHARACTERS:
+        return TextError(f"{characters:,} characters is past the limit of {MAX_TEXT_CHARACTERS:,}. Split it up.")
     return None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import numpy as np
 from spacy.language import Language
 
 from ..batches import batches
@@ -169,12 +170,11 @@ def _new_spans(text: Encoding, told: Sequence[Comparison], said: set[int]) -> li
         }
         for kind in ("match", "conflict")
     )
-    side, meanings = Side(text.whole(), []), _meanings(text)
+    side, meanings = Side(text.whole(), np.empty(0)), _meanings(text)
     spans: list[list[int]] = []
     is_open = False
-    for word in side.words:
+    for word, stem in side.stems.items():
         start, end = side.span(word)
-        stem = side.stem(word)
         if side.has(stem, leaf.FUNCTION):
             continue
         is_new = start not in matched and (

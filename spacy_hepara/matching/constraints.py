@@ -1,5 +1,6 @@
 """What holds whatever the weights say."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
@@ -9,6 +10,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..comparison import Link, Relation
+from ..jit import kernel
 from ..lexicon import Lexicon, relation_bits
 from ..trees import leaves as leaf
 from .features import relations_between
@@ -19,6 +21,8 @@ Item = TypeVar("Item")
 _EQUIVALENT = relation_bits("synonym", "near synonym", "abbreviation")
 _OPPOSED = relation_bits("antonym", "alternative")
 _LONGEST_DIFFERENCE = 6
+# One changed word can also change how its neighbours are segmented.
+_MOST_RESEGMENTED = 3
 
 
 class Difference(NamedTuple):
@@ -39,6 +43,25 @@ def match_if_typed_alike(a: str, b: str, lexicon: Lexicon, offsets: tuple[int, i
         for x, y in zip(ours, theirs, strict=True)
         if not leaf.is_punctuation(x.letters)
     ]
+
+
+@kernel
+def may_be_constrained(leaves: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """A quick test for each pair of a batch: both texts hold a number, or few plain words are in only one."""
+    found = np.zeros(len(lengths) // 2, np.bool_)
+    for pair in range(len(found)):
+        with_numbers = most_unshared = 0
+        for text in (2 * pair, 2 * pair + 1):
+            has_number, unshared = False, 0
+            for ours in leaves[text, : lengths[text]]:
+                has_number |= ours[leaf.VALUE] != 0
+                shared = ours[leaf.FLAGS] & (leaf.FUNCTION | leaf.NAME | leaf.NUMBER | leaf.NEGATOR) != 0
+                for theirs in leaves[text ^ 1, : lengths[text ^ 1]]:
+                    shared |= ours[leaf.LOOSE] == theirs[leaf.LOOSE] or ours[leaf.LEMMA] == theirs[leaf.LEMMA]
+                unshared += not shared
+            with_numbers, most_unshared = with_numbers + has_number, max(most_unshared, unshared)
+        found[pair] = with_numbers == 2 or most_unshared <= _MOST_RESEGMENTED
+    return found
 
 
 @dataclass(frozen=True)
@@ -87,7 +110,7 @@ class Constraints:
 
     def _words_clash(self, a: Side, ours: range, b: Side, theirs: range) -> bool:
         """For the one word that differs: an opposite in the same place, or a name that only seems to have a prefix."""
-        i, j = a.stem(ours), b.stem(theirs)
+        i, j = a.stems[ours], b.stems[theirs]
         if (a.has(i, leaf.NAME) or b.has(j, leaf.NAME)) and a.rows[i][leaf.NORM] == b.rows[j][leaf.NORM]:
             return not self.lexicon.may_be_one_name(self._spelling(a)(ours), self._spelling(b)(theirs))
         related = self._relations(a, i, b, j)
@@ -118,12 +141,20 @@ def _numbers_by_item(side: Side) -> dict[int, list[int]]:
 
 def _numbers_clash(a: Side, i: int, b: Side, j: int) -> bool:
     x, y = a.rows[i], b.rows[j]
-    rounded = abs(x[leaf.MAGNITUDE] - y[leaf.MAGNITUDE]) < 100 and x[leaf.PRECISION] != y[leaf.PRECISION]
     # Half a year is six months, so the units must agree. Dates and times have many forms, and no precision.
     units = (side.rows[index + side.rows[index][leaf.HEAD]] for side, index in ((a, i), (b, j)))
     same_unit = len({unit[leaf.LEMMA] for unit in units}) == 1
     plain = bool(x[leaf.PRECISION] and y[leaf.PRECISION])
-    return x[leaf.VALUE] != y[leaf.VALUE] and plain and same_unit and not rounded
+    return x[leaf.VALUE] != y[leaf.VALUE] and plain and same_unit and not _one_rounds_the_other(x, y)
+
+
+def _one_rounds_the_other(x: list[int], y: list[int]) -> bool:
+    """6,400 may stand for 6,350, but not for 6,150. A magnitude is a thousand times a logarithm."""
+    coarse, fine = sorted((x, y), key=lambda row: row[leaf.PRECISION])
+    gap = abs(coarse[leaf.MAGNITUDE] - fine[leaf.MAGNITUDE]) / 1000
+    leading = 10 ** ((coarse[leaf.MAGNITUDE] / 1000 / math.log(10) + 1e-3) % 1)
+    last_place = 10.0 ** (1 - coarse[leaf.PRECISION]) / leading
+    return coarse[leaf.PRECISION] < fine[leaf.PRECISION] and gap < min(0.1, last_place + 1e-3)
 
 
 def _values(side: Side, indexes: list[int]) -> set[Hashable]:

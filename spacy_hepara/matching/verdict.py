@@ -1,15 +1,16 @@
 """From a judged match to a verdict with its explanation, for one passage and for a text of several."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..comparison import LABEL_OF, RELATIONS, Link, Relation
 from ..trees import leaves as leaf
-from ..trees.encoding import Encoding
-from .constraints import Constraints, Difference, clashing_numbers
-from .sides import Side, links_of
+from ..trees.encoding import Encoding, Passage
+from .constraints import Constraints, Difference, clashing_numbers, may_be_constrained
+from .links import Matches, links_of
+from .sides import Side
 
 # The highest score of a pair that is known to be no paraphrase.
 _RULED_OUT = 0.02
@@ -27,29 +28,42 @@ class Verdict(NamedTuple):
     exact: bool
 
 
-class Judged(NamedTuple):
-    """One pair's row of the model's output."""
+def conclude(
+    pairs: Sequence[tuple[Passage, Passage]], leaves: np.ndarray, judged: Any, constraints: Constraints | None
+) -> list[Verdict]:
+    """`leaves` are those of the pairs, padded, and `judged` holds the model's `Verdicts` on them."""
+    passages = [passage for pair in pairs for passage in pair]
+    lengths, spans = np.array([len(text.leaves) for text in passages]), np.concatenate([t.spans for t in passages])
+    # The last item is spare, for a difference that a constraint finds.
+    costs = np.pad(judged.costs.astype(float), ((0, 0), (0, 1)))
+    matches = Matches(leaves, lengths, spans, judged.items, costs, np.zeros(costs.shape, bool))
+    all_odds = [dict(zip(RELATIONS, row, strict=True)) for row in judged.relations.tolist()]
+    relations = list(map(_likeliest, all_odds))
+    _mark_likeliest_clashes(matches, judged.conflicts, np.array([name == "conflict" for name in relations]))
+    similarities, constrained = judged.similarity.tolist(), may_be_constrained(leaves, lengths).tolist()
+    for row, relation in enumerate(relations):
+        if not constraints or relation in ("same_story", "unrelated"):
+            continue
+        ruling = _constrain(*pairs[row], matches, row, constraints) if constrained[row] else None
+        if not ruling and relation == "same" and similarities[row] < _LEAST_SIMILARITY:
+            ruling = "same_story"
+        if ruling:
+            relations[row], all_odds[row] = ruling, _ruled(all_odds[row], ruling)
+    return list(map(Verdict, relations, all_odds, similarities, links_of(matches), judged.exact.tolist()))
 
-    relations: list[float]
-    similarity: float
-    costs: list[float]
-    exact: bool
-    conflicts: tuple[list[float], list[float]]
 
-
-def conclude(a: Side, b: Side, judged: Judged, constraints: Constraints | None) -> Verdict:
-    odds = dict(zip(RELATIONS, judged.relations, strict=True))
-    relation = _likeliest(odds)
-    clashing = _likeliest_clashes(a, b, judged.conflicts) if relation == "conflict" else set()
-    if constraints and relation not in ("same_story", "unrelated"):
-        if numbers := clashing_numbers(a, b):
-            relation, odds, clashing = "conflict", _ruled(odds, "conflict"), clashing | numbers
-        elif difference := constraints.lone_difference(a, b):
-            relation, odds = difference.relation, _ruled(odds, difference.relation)
-            clashing = _isolate(a, b, difference, judged.costs)
-        elif relation == "same" and judged.similarity < _LEAST_SIMILARITY:
-            relation, odds = "same_story", _ruled(odds, "same_story")
-    return Verdict(relation, odds, judged.similarity, links_of(a, b, judged.costs, clashing), judged.exact)
+def _constrain(first: Passage, second: Passage, matches: Matches, row: int, rules: Constraints) -> Relation | None:
+    """The relation that a constraint demands, if any does. Its reason is marked in the match."""
+    a, b = Side(first, matches.items[2 * row]), Side(second, matches.items[2 * row + 1])
+    if numbers := clashing_numbers(a, b):
+        matches.clashing[row, list(numbers)] = True
+        return "conflict"
+    if difference := rules.lone_difference(a, b):
+        _isolate(a, b, difference, matches.costs[row])
+        matches.clashing[row] = False
+        matches.clashing[row, -1] = bool(difference.a and difference.b)
+        return difference.relation
+    return None
 
 
 def certain(relation: Relation) -> dict[Relation, float]:
@@ -64,31 +78,29 @@ def _ruled(odds: dict[Relation, float], relation: Relation) -> dict[Relation, fl
 def _likeliest(odds: dict[Relation, float]) -> Relation:
     if odds["same"] >= 0.5:
         return "same"
-    group = max(_PARTIAL, _NEGATIVE, key=lambda names: sum(odds[name] for name in names))
-    return max(group, key=odds.__getitem__)
+    odds_of = odds.__getitem__
+    return max(_PARTIAL if sum(map(odds_of, _PARTIAL)) >= sum(map(odds_of, _NEGATIVE)) else _NEGATIVE, key=odds_of)
 
 
-def _likeliest_clashes(a: Side, b: Side, conflicts: tuple[list[float], list[float]]) -> set[int]:
-    """The items that the verdict rests on. A lone negator may be one, and stays an extra."""
-    shared = set(a.items).intersection(b.items)
-    odds: dict[int, float] = {}
-    for side, scores in zip((a, b), conflicts, strict=True):
-        for index, item in enumerate(side.items):
-            if item in shared or side.has(index, leaf.NEGATOR):
-                odds[item] = max(odds.get(item, -np.inf), scores[index])
-    bar = min(0.0, max(odds.values(), default=0.0) - 0.7)
-    return {item for item, score in odds.items() if score >= bar and item in shared}
+def _mark_likeliest_clashes(matches: Matches, conflicts: np.ndarray, is_conflict: np.ndarray) -> None:
+    """The items that a verdict of conflict rests on. A lone negator may be one, and stays an extra."""
+    texts, places = np.nonzero((matches.items >= 0) & is_conflict.repeat(2)[:, None])
+    pairs, items = texts // 2, matches.items[texts, places]
+    present = np.zeros((2, *matches.costs.shape), bool)
+    present[texts % 2, pairs, items] = True
+    shared = present.all(0)
+    eligible = shared[pairs, items] | (matches.leaves[texts, places, leaf.FLAGS] & leaf.NEGATOR > 0)
+    odds = np.full(shared.shape, -np.inf)
+    np.maximum.at(odds, (pairs[eligible], items[eligible]), conflicts[texts, places][eligible])
+    matches.clashing[:] = shared & (odds >= np.minimum(0, odds.max(1, keepdims=True) - 0.7))
 
 
-def _isolate(a: Side, b: Side, difference: Difference, costs: list[float]) -> set[int]:
-    """Make the differing leaves an item of their own, which takes over the cost of the items that they were in."""
-    item, cost = len(costs), 0.0
+def _isolate(a: Side, b: Side, difference: Difference, costs: np.ndarray) -> None:
+    """Move the differing leaves to the spare item, which takes over the cost of the items that they were in."""
     for side, indexes in ((a, difference.a), (b, difference.b)):
         for index in indexes:
-            cost, costs[side.items[index]] = cost + costs[side.items[index]], 0.0
-            side.items[index] = item
-    costs.append(cost)
-    return {item} if difference.a and difference.b else set()
+            costs[-1], costs[side.items[index]] = costs[-1] + costs[side.items[index]], 0.0
+            side.items[index] = len(costs) - 1
 
 
 def combine(a: Encoding, b: Encoding, aligned: Sequence[tuple[range, range]], verdicts: Sequence[Verdict]) -> Verdict:

@@ -7,11 +7,14 @@ without, a tuple of predictions. It is built late, when training data or a weigh
 import os
 from collections.abc import Callable, Mapping
 from functools import partial
+from threading import Lock
 from typing import Any
 
 import numpy as np
 import torch
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper
+
+_SWITCHING = Lock()
 
 if hasattr(os, "register_at_fork"):
     # A forked worker hangs on the thread pool that it inherits.
@@ -26,7 +29,7 @@ def build(model: Model, **settings: Any) -> None:
     """Give the model a module with fresh weights."""
     model.attrs["settings"] = model.attrs["settings"] | settings
     module = model.attrs["module_class"](**model.attrs["settings"])
-    model.layers[:] = [PyTorchWrapper(module, convert_inputs=_to_torch, convert_outputs=_from_torch)]
+    model.layers[:] = [PyTorchWrapper(module, convert_inputs=_to_torch, convert_outputs=_from_loss)]
 
 
 def is_built(model: Model) -> bool:
@@ -52,7 +55,16 @@ def set_dropout(model: Model, rate: float) -> None:
 
 
 def _forward(model: Model, inputs: Any, is_train: bool) -> tuple[Any, Callable]:
-    return model.layers[0](inputs, is_train)
+    if is_train:
+        return model.layers[0](inputs, True)
+    # Not thinc's way, which puts the module back in training mode after each call, even under another thread.
+    module = module_of(model)
+    with _SWITCHING:
+        if module.training:
+            module.eval()
+    with torch.inference_mode():
+        outputs = module(*_to_torch(model.layers[0], inputs, False)[0].args)
+    return tuple(output.cpu().numpy() for output in outputs), lambda gradients: None
 
 
 def _to_torch(model: Model, inputs: tuple, is_train: bool) -> tuple[ArgsKwargs, Callable]:
@@ -61,8 +73,6 @@ def _to_torch(model: Model, inputs: tuple, is_train: bool) -> tuple[ArgsKwargs, 
     return ArgsKwargs(tuple(tensors), {}), lambda gradients: None
 
 
-def _from_torch(model: Model, inputs_outputs: tuple, is_train: bool) -> tuple[Any, Callable]:
-    outputs = inputs_outputs[1]
-    if is_train:
-        return outputs.item(), lambda scale: ArgsKwargs((outputs,), {"grad_tensors": torch.tensor(scale)})
-    return tuple(output.cpu().numpy() for output in outputs), lambda gradients: None
+def _from_loss(model: Model, inputs_outputs: tuple, is_train: bool) -> tuple[float, Callable]:
+    loss = inputs_outputs[1]
+    return loss.item(), lambda scale: ArgsKwargs((loss,), {"grad_tensors": loss.new_tensor(scale)})

@@ -37,6 +37,8 @@ def find_component(nlp: Language, kind: type[Component], fingerprint: str | None
 
 
 class Analysis(Protocol):
+    is_thread_safe: bool
+
     def identity(self) -> dict[str, Any]: ...
 
     def parse_texts(self, texts: Sequence[str]) -> list[Parse]: ...
@@ -46,6 +48,8 @@ class Analysis(Protocol):
 
 class HebrewAnalysis:
     """Our own segmenter and parser, which need no Doc and so leave the user's untouched."""
+
+    is_thread_safe = True
 
     def __init__(self, nlp: Language, segmenter: str | None = None, syntax: str | None = None) -> None:
         self.segmenter = find_component(nlp, Segmenter, segmenter)
@@ -63,6 +67,8 @@ class HebrewAnalysis:
 
 class PipelineAnalysis:
     """The parser of a pipeline for another language."""
+
+    is_thread_safe = False
 
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp

@@ -9,6 +9,17 @@ from spacy.language import Language
 from ..errors import HeparaError, ModelError
 
 BUNDLE = Path(__file__).parent.parent / "bundled"
+# The fingerprint of each released judge, oldest first. They share one encoder.
+BUNDLED_JUDGES = ("98c8d4db436e580d",)
+
+
+def use_gpu(gpu_id: int) -> None:
+    """For the pipelines that are loaded after it. -1 leaves them on the CPU."""
+    if gpu_id >= 0:
+        try:
+            spacy.require_gpu(gpu_id)
+        except (ValueError, RuntimeError) as error:
+            raise HeparaError(f"GPU {gpu_id} cannot be used. {error}") from error
 
 
 def load(path: str | Path | None = None) -> Language:

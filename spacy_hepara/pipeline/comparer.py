@@ -11,8 +11,7 @@ from ..errors import TextError
 from ..lexicon import Lexicon
 from ..matching.constraints import Constraints, match_if_typed_alike
 from ..matching.sentences import align_sentences
-from ..matching.sides import Side
-from ..matching.verdict import Judged, Verdict, certain, combine, conclude
+from ..matching.verdict import Verdict, certain, combine, conclude
 from ..models.layers import length_buckets
 from ..models.pairs import Verdicts, pair_batch
 from ..trees.encoding import Encoding, Passage
@@ -88,12 +87,8 @@ class Comparer:
         cells = [max(len(side.leaves) for side in pairs[index]) ** 2 for index in open_pairs]
         for bucket in length_buckets(cells, _BATCH_CELLS):
             indexes = [open_pairs[place] for place in bucket]
-            batch = pair_batch([pairs[index] for index in indexes], self.tables, self.node_budget)
-            out = Verdicts(*(part.tolist() for part in self.model.predict((batch,))))
-            for row, index in enumerate(indexes):
-                a, b = pairs[index]
-                conflicts = out.conflicts[2 * row], out.conflicts[2 * row + 1]
-                judged = Judged(out.relations[row], out.similarity[row], out.costs[row], out.exact[row], conflicts)
-                sides = Side(a, out.items[2 * row]), Side(b, out.items[2 * row + 1])
-                verdicts[index] = conclude(*sides, judged, constraints)
+            chosen = [pairs[index] for index in indexes]
+            batch = pair_batch(chosen, self.tables, self.node_budget)
+            judged = Verdicts(*self.model.predict((batch,)))
+            verdicts.update(zip(indexes, conclude(chosen, batch.leaves, judged, constraints), strict=True))
         return [verdicts[index] for index in range(len(pairs))]

@@ -16,6 +16,7 @@ from ..errors import ModelError
 from ..lexicon import Lexicon
 from ..models.autoencoder import ForestBatch, forest_batch
 from ..parse import Parse
+from ..threads import in_threads
 from ..trees.binarise import binarise_dependencies, binarise_phrases
 from ..trees.encoding import Encoding
 from ..trees.leaves import Leaves, describe_leaves, find_leaves
@@ -70,6 +71,10 @@ class Encoder(HeparaPipe):
             store_encoding(doc, encoding)
             self.sign(doc)
         return docs
+
+    def spread(self, work: Callable[[Sequence[Any]], list[Any]], items: Sequence[Any]) -> list[Any]:
+        """Do work that uses this encoder on several cores, if its parser allows."""
+        return in_threads(work, items) if self.analysis.is_thread_safe else work(items)
 
     def encode(self, texts: Sequence[str | Doc]) -> list[Encoding]:
         """Encodings that these weights have already put on a Doc are used again."""

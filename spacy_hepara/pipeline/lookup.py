@@ -9,6 +9,7 @@ from functools import cache, cached_property
 import numpy as np
 from spacy.vectors import Vectors
 from spacy.vocab import Vocab
+from thinc.api import to_numpy
 
 from ..errors import MismatchError
 from . import weights
@@ -23,6 +24,11 @@ def vector_key(norm: str) -> str:
     return norm.translate(_DIGITS)
 
 
+def vectors_of(table: Vectors, words: Sequence[str]) -> np.ndarray:
+    """After `spacy.prefer_gpu()` the table is on the GPU."""
+    return to_numpy(table.get_batch(words))
+
+
 def read_bundled_table() -> Vectors:
     return Vectors().from_disk(BUNDLE / "vocab", exclude=["strings"])
 
@@ -35,7 +41,7 @@ class VectorLookup:
 
     @cached_property
     def fingerprint(self) -> str:
-        return weights.fingerprint(self.table.shape, {"data": self.table.data})
+        return weights.fingerprint(self.table.shape, {"data": to_numpy(self.table.data)})
 
     def __call__(self, norms: Sequence[str]) -> np.ndarray:
         if len(self._cache) > _MOST_CACHED_WORDS:
@@ -47,10 +53,10 @@ class VectorLookup:
 
     def _compute(self, norms: list[str]) -> np.ndarray:
         if self.table.mode == "floret":
-            return self.table.get_batch([vector_key(norm) for norm in norms])
-        rows = self.table.find(keys=norms)
-        rows = np.where(rows >= 0, rows, self.table.find(keys=list(map(vector_key, norms))))
-        return self.table.data[rows] * (rows >= 0)[:, None]
+            return vectors_of(self.table, [vector_key(norm) for norm in norms])
+        rows = to_numpy(self.table.find(keys=norms))
+        rows = np.where(rows >= 0, rows, to_numpy(self.table.find(keys=list(map(vector_key, norms)))))
+        return to_numpy(self.table.data[rows]) * (rows >= 0)[:, None]
 
 
 @cache

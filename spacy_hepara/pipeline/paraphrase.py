@@ -1,7 +1,7 @@
 """hepara_paraphrase: compares two texts by the minimal match of their trees."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any
 from weakref import WeakSet
 
@@ -14,15 +14,14 @@ from thinc.api import Model, Optimizer
 from ..batches import batches
 from ..comparison import Comparison
 from ..errors import MismatchError, ModelError, TextError, TrainingError
-from ..limits import check_text
+from ..limits import check_length
 from ..matching.features import relation_table
 from ..models.pairs import pair_batch
 from ..scores import accuracies
 from ..trees.encoding import Encoding
 from .analysis import find_component
-from .bundle import private_bundle
+from .bundle import BUNDLED_JUDGES, private_bundle
 from .comparer import Comparer
-from .docs import text_of
 from .encoder import Encoder
 from .pair_examples import TrainingPair, pair_targets, read_pairs
 from .trainable import HeparaPipe
@@ -85,23 +84,22 @@ class Paraphrase(HeparaPipe):
     ) -> Iterator[Comparison | TextError]:
         """Like `compare_many`, but a pair that cannot be compared gives its error, and the rest go on."""
         for batch in batches(((a, b) for a, b in pairs), batch_size, _characters):
-            encoded = self._encode([text for pair in batch for text in pair])
-            yield from self.comparer(list(zip(encoded[::2], encoded[1::2], strict=True)))
+            yield from self.encoder.spread(self._compare_batch, batch)
 
-    def _encode(self, texts: Sequence[Text]) -> list[Encoding | TextError]:
+    def _compare_batch(self, pairs: Sequence[tuple[Text, Text]]) -> list[Comparison | TextError]:
         """Each distinct text is analysed once. A Span is read as a text of its own."""
-        keys = [self._key(text) for text in texts]
+        signatures = {None, *self.answers_for()}
+        keys = [_key(text, signatures) for pair in pairs for text in pair]
         distinct = list({key: None for key in keys if not isinstance(key, TextError)})
         encodings = dict(zip(distinct, self.encoder.encode(distinct), strict=True))
-        return [key if isinstance(key, TextError) else encodings[key] for key in keys]
+        found = [key if isinstance(key, TextError) else encodings[key] for key in keys]
+        return self.comparer(list(zip(found[::2], found[1::2], strict=True)))
 
-    def _key(self, text: Text) -> str | Doc | TextError:
-        if not isinstance(text, Text):
-            return TextError(f"A text must be a str, a Doc or a Span, not {type(text).__name__}.")
-        if not isinstance(text, str) and _signature_on(text) not in (None, self.signature):
-            raise MismatchError("This Doc was made by a pipeline with other weights or settings. Make both with one.")
-        plain = text_of(text) if isinstance(text, Doc) else str(text)
-        return check_text(plain) or (text if isinstance(text, Doc) else plain)
+    def answers_for(self) -> list[str]:
+        """The signatures of the Docs that it compares. The bundled judge takes over those of earlier releases."""
+        fingerprint, settings = self.signature.split(" ", 1)
+        earlier = BUNDLED_JUDGES[:-1] if fingerprint == BUNDLED_JUDGES[-1] else ()
+        return [f"{name} {settings}" for name in (fingerprint, *earlier)]
 
     def start_fresh(self, examples: Sequence[Example], **settings: Any) -> dict[str, Any]:
         if not read_pairs(examples[:100]):
@@ -154,6 +152,17 @@ class Paraphrase(HeparaPipe):
         doc.user_data[self.factory] = self.signature
 
 
+def _key(text: Text, signatures: Container[str | None]) -> str | Doc | TextError:
+    if not isinstance(text, Text):
+        return TextError(f"A text must be a str, a Doc or a Span, not {type(text).__name__}.")
+    if not isinstance(text, str) and _signature_on(text) not in signatures:
+        raise MismatchError("This Doc was made by a pipeline with other weights or settings. Make both with one.")
+    if isinstance(text, Doc):
+        # Its text is slow to get, and its last token tells its length.
+        return check_length(text[-1].idx + len(text[-1].text_with_ws) if len(text) else 0) or text
+    return check_length(len(str(text))) or str(text)
+
+
 def _characters(pair: tuple[Text, Text]) -> int:
     """A Doc's length counts tokens, of about four characters each."""
     return sum(len(text) * (1 if isinstance(text, str) else 4) for text in pair if isinstance(text, Text))
@@ -180,10 +189,12 @@ def judge_of(text: Doc | Span) -> Paraphrase:
             "This Doc has not been through hepara_paraphrase. Add that component, "
             "or, if the Doc is from a DocBin, store it with store_user_data=True."
         )
-    for candidates in (_RECENT.copy, _LOADED.copy, _bundled_judge):
-        for judge in candidates():
-            if judge.fingerprint == signature.split()[0] and judge.signature == signature:
-                return _keep_alive(judge)
+    signer = signature.split()[0]
+    for fingerprint in (signer, BUNDLED_JUDGES[-1]):
+        for candidates in (_RECENT.copy, _LOADED.copy, _bundled_judge):
+            for judge in candidates():
+                if judge.fingerprint == fingerprint and signature in judge.answers_for():
+                    return _keep_alive(judge)
     raise MismatchError("This Doc was made by a pipeline that is not loaded. Load it, or process the text again.")
 
 

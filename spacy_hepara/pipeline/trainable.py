@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from threading import RLock
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -20,6 +21,8 @@ from .extensions import register_extensions
 from .lookup import VectorLookup, find_lookup
 
 _TABLE = "table."
+# A second thread must not find a module whose weights are half loaded.
+_LOADING = RLock()
 _PLACEHOLDER_WORDS = ["x", "y", "z"]
 
 
@@ -119,8 +122,9 @@ class HeparaPipe(TrainablePipe):
         return find_lookup(self.vocab, self.cfg["vectors"], self.name)
 
     def ensure_weights(self) -> None:
-        if not wrapper.is_built(self.model):
-            self.from_disk(BUNDLE / self.factory)
+        with _LOADING:
+            if not wrapper.is_built(self.model):
+                self.from_disk(BUNDLE / self.factory)
 
     @property
     def fingerprint(self) -> str:

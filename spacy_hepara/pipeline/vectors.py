@@ -17,7 +17,7 @@ from ..geometry import unit
 from ..hebrew.normal import normalise
 from . import weights
 from .bundle import BUNDLE
-from .lookup import read_bundled_table
+from .lookup import read_bundled_table, vectors_of
 
 
 class WordVectors:
@@ -50,7 +50,7 @@ class WordVectors:
 
     def word_vectors(self) -> np.ndarray:
         return np.concatenate(
-            [self.vocab.vectors.get_batch(self.words[at : at + 4096]) for at in range(0, len(self.words), 4096)]
+            [vectors_of(self.vocab.vectors, self.words[at : at + 4096]) for at in range(0, len(self.words), 4096)]
         )
 
     @cached_property
@@ -62,7 +62,7 @@ class WordVectors:
         norm = normalise(word).strip()
         if len(norm.split()) != 1:
             raise TextError(f"Give one word, not {word!r}.")
-        vector = self.vocab.vectors.get_batch([norm])[0]
+        vector = vectors_of(self.vocab.vectors, [norm])[0]
         cosines = self._directions @ unit(vector)
         nearest = np.argsort(-cosines, kind="stable")[: n + 1]
         return [(self.words[row], float(cosines[row])) for row in nearest if self.words[row] != norm][:n]

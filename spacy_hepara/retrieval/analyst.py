@@ -2,8 +2,9 @@
 
 import json
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from spacy.language import Language
@@ -17,11 +18,14 @@ from ..pipeline.analysis import find_component, own_component
 from ..pipeline.bundle import private_bundle
 from ..pipeline.paraphrase import Paraphrase
 from ..pipeline.vectors import WordVectors
+from ..threads import in_threads
 from ..trees.encoding import Encoding
 from .embedding import Embedder
 
+Kept = TypeVar("Kept")
+
 # An encoding is twenty times the size of its parse and quick to make again, so only recent ones are kept.
-_MOST_KEPT_LEAVES = 250_000
+_MOST_KEPT_LEAVES = 120_000
 _FORMAT = 1
 
 
@@ -56,18 +60,31 @@ class Analyst:
         self._kept_leaves = 0
 
     def analyse(self, texts: Iterable[str]) -> Iterator[Analysed | TextError]:
-        for batch in batches(texts, 1024, len):
-            valid = list(dict.fromkeys(text for text in batch if not check_text(text)))
-            parses = self.encoder.analysis.parse_texts(valid)
-            found = [
-                pair for pair in zip(parses, self.encoder.encode_parses(parses), strict=True) if len(pair[1].leaves)
-            ]
-            analysed = {}
+        return self.analyse_into(lambda analysed, _: analysed, texts)
+
+    def analyse_into(
+        self, keep: Callable[[Analysed, Encoding], Kept], texts: Iterable[str]
+    ) -> Iterator[Kept | TextError]:
+        """`keep` makes of each text what the caller needs, while its encoding is at hand."""
+
+        def work(texts: Sequence[str]) -> list[tuple[Analysed, Encoding, Kept]]:
+            parses = self.encoder.analysis.parse_texts(texts)
+            encoded = zip(parses, self.encoder.encode_parses(parses), strict=True)
+            found = [(parse, encoding) for parse, encoding in encoded if len(encoding.leaves)]
+            results = []
             for (parse, encoding), vector in zip(found, self.embed([encoding for _, encoding in found]), strict=True):
-                analysed[encoding.text] = Analysed(encoding.text, _pack(parse), vector)
-                self._remember(analysed[encoding.text], encoding)
+                analysed = Analysed(encoding.text, _pack(parse), vector)
+                results.append((analysed, encoding, keep(analysed, encoding)))
+            return results
+
+        for batch in batches(texts, 1024, len):
+            done = {}
+            valid = list(dict.fromkeys(text for text in batch if not check_text(text)))
+            for analysed, encoding, kept in self.encoder.spread(work, valid):
+                done[analysed.text] = kept
+                self._remember(analysed, encoding)
             for text in batch:
-                yield analysed.get(text) or check_text(text) or TextError("it has no words to compare.")
+                yield done[text] if text in done else check_text(text) or TextError("it has no words to compare.")
 
     def _remember(self, text: Analysed, encoding: Encoding) -> None:
         self._recent[text] = encoding
@@ -88,5 +105,5 @@ class Analyst:
 
         for batch in batches(pairs, 1024, lambda pair: len(pair[0].text) + len(pair[1].text)):
             encodings = self.encodings([text for pair in batch for text in pair])
-            for result in self.comparer(list(zip(encodings[::2], encodings[1::2], strict=True))):
+            for result in in_threads(self.comparer, list(zip(encodings[::2], encodings[1::2], strict=True))):
                 yield None if isinstance(result, TextError) else result

@@ -30,15 +30,11 @@ class CandidateIndex:
         if not len(self) or not len(vectors):
             return [[] for _ in vectors]
         found: Any = self._graph.search(vectors.astype(np.float32), count)
-        rows = [found] if len(vectors) == 1 else [found[row] for row in range(len(vectors))]
-        return [
-            [
-                (key, 1 - distance)
-                for key, distance in zip(row.keys.tolist(), row.distances.tolist(), strict=True)
-                if 1 - distance >= least
-            ]
-            for row in rows
-        ]
+        keys = np.atleast_2d(found.keys)
+        filled = np.arange(keys.shape[1]) < np.reshape(getattr(found, "counts", count), (-1, 1))
+        cosines = 1 - np.where(filled, found.distances, np.inf).astype(float)
+        rows = zip(keys.tolist(), cosines.tolist(), (cosines >= least).sum(1).tolist(), strict=True)
+        return [list(zip(near[:size], likeness[:size], strict=True)) for near, likeness, size in rows]
 
     def to_bytes(self) -> bytes:
         return bytes(self._graph.save() or b"")
