@@ -1,23 +1,23 @@
 """Drop the texts that repeat another."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from spacy.language import Language
 
-from ..comparison import Comparison, Relation
+from ..comparison import Comparison
 from ..errors import TextError
 from ..progress import progress
-from ..retrieval.analyst import Analysed, Analyst
-from ..retrieval.index import CANDIDATES, LEAST_COSINE, CandidateIndex
+from ..retrieval.analyst import Analyst
+from ..retrieval.index import CANDIDATES, CandidateIndex
 from ..retrieval.neighbours import stack
-from .facts import Facts, facts_of
+from .repeats import Prepared, RepeatTest, prepare
 
 THRESHOLD = 0.9
 _BLOCK = 1024
-_MOST_JUDGED = 5
+_LEAST_COSINE = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,129 +49,144 @@ def dedup(
     and `duplicate_of` counts in them. Only texts of equal `groups` are compared.
     """
     rows, others = list(texts), None if against is None else list(against)
-    work = _Work(Analyst(nlp), [*rows, *(others or ())], threshold, subsumed)
-    decisions = [Decision(error=work.errors.get(text)) for text in rows]
-    their_groups = work.grouped(others or [], against_groups)
-    queue = work.grouped(rows, groups).items()
-    with progress(None, "Comparing", total=sum(len(members) for _, members in queue)) as bar:
-        for group, members in queue:
-            keepers = _Keepers(work, others if others is not None else rows)
-            keepers.add(their_groups.get(group, []))
-            if subsumed:
-                members.sort(key=lambda row: -len(rows[row]))
-            for start in range(0, len(members), _BLOCK):
-                block = members[start : start + _BLOCK]
-                for row, decision in keepers.decide(block, [rows[row] for row in block], grow=others is None):
-                    decisions[row] = decision
-                bar.update(len(block))
-    return decisions
+    analyst, distinct = Analyst(nlp), list(dict.fromkeys([*rows, *(others or ())]))
+    prepared = dict(zip(distinct, prepare(analyst, progress(distinct, "Analysing")), strict=True))
+    search = RepeatSearch(analyst, prepared, threshold, subsumed)
+    return search.decide(rows, groups, None if others is None else search.keepers(others, against_groups))
 
 
-class _Work:
-    """Each distinct text, analysed, and the test for one text making another needless."""
-
-    def __init__(self, analyst: Analyst, texts: Sequence[str], threshold: float, subsumed: bool) -> None:
-        self.analyst, self.threshold, self.subsumed = analyst, threshold, subsumed
-        self.analysed: dict[str, Analysed] = {}
-        self.facts: dict[str, Facts] = {}
-        self.errors: dict[str, str] = {}
-        distinct = list(dict.fromkeys(texts))
-        for text, found in zip(distinct, analyst.analyse(progress(distinct, "Analysing")), strict=True):
-            if isinstance(found, TextError):
-                self.errors[text] = str(found)
-            else:
-                self.analysed[text] = found
-                self.facts[text] = facts_of(analyst.encodings([found])[0], analyst.embed)
-
-    def grouped(self, texts: Sequence[str], groups: Iterable[Hashable] | None) -> dict[Hashable, list[int]]:
-        members = defaultdict(list)
-        for row, (text, group) in enumerate(zip(texts, [None] * len(texts) if groups is None else groups, strict=True)):
-            if text in self.analysed:
-                members[group].append(row)
-        return members
-
-    def may_replace(self, keeper: str, text: str, cosine: float) -> bool:
-        ours, theirs = self.facts[keeper], self.facts[text]
-        if ours.covers(theirs) if self.subsumed else ours.equals(theirs):
-            return True
-        # A pointed name, spelled without its vowel letters, looks like another name.
-        return cosine > 0.5 and self.analyst.comparer.typed_alike(keeper, text)
-
-    def replaces(self, result: Comparison | None) -> bool:
-        allowed: tuple[Relation, ...] = ("same", "a_adds") if self.subsumed else ("same",)
-        if result is None or result.relation not in allowed:
-            return False
-        # The judge lets a small detail pass, such as "deputy". Here a lone noun or adjective keeps its row.
-        for side in "b" if result.relation == "a_adds" else "ab":
-            spans = [span for link in result.match if link.kind == "extra" for span in link[side]]
-            describing = self.facts[getattr(result, side)].describing
-            if any(start <= place < end for start, end in spans for place in describing):
-                return False
-        return sum(result.odds[name] for name in allowed) >= self.threshold
+def block_key(text: Prepared, group: Hashable, subsumed: bool) -> Hashable:
+    """Only texts of one key can repeat each other, so a template with other numbers crowds out no candidates."""
+    return group, 0 if subsumed else text.numbers
 
 
 class _Keepers:
-    """The kept rows of one group."""
+    """The kept texts of one key, each with its first row."""
 
-    def __init__(self, work: _Work, texts: Sequence[str]) -> None:
-        self.work, self.texts = work, texts
+    __slots__ = ("index", "indexed", "rows", "waiting")
+
+    def __init__(self) -> None:
+        self.rows: dict[str, int] = {}
         self.index: CandidateIndex | None = None
-        self.waiting: list[int] = []
-        self.row_of: dict[str, int] = {}
-        self.dropped: dict[str, Decision] = {}
+        self.indexed: list[str] = []
+        self.waiting: list[str] = []
 
-    def add(self, rows: Iterable[int]) -> None:
-        self.waiting += [row for row in rows if self.row_of.setdefault(self.texts[row], row) == row]
+    def add(self, text: str, row: int) -> None:
+        if text not in self.rows:
+            self.rows[text] = row
+            self.waiting.append(text)
 
-    def _nearest(self, vectors: np.ndarray) -> list[list[tuple[int, float]]]:
-        """The index is made late, since most small groups never need one."""
-        if self.waiting:
-            self.index = self.index or CandidateIndex(vectors.shape[1])
-            self.index.add(self.waiting, stack([self.work.analysed[self.texts[row]] for row in self.waiting]))
-            self.waiting = []
-        return self.index.nearest(vectors) if self.index else [[] for _ in vectors]
 
-    def decide(self, rows: list[int], texts: list[str], *, grow: bool) -> list[tuple[int, Decision]]:
-        """The dropped rows of a block. With `grow`, the others become keepers."""
-        first_rows = dict(zip(reversed(texts), reversed(rows), strict=True))
-        new = [text for text in dict.fromkeys(texts) if text not in self.row_of and text not in self.dropped]
-        found = self._matches(new, [first_rows[text] for text in new], grow) if new else {}
-        for text in new:
-            kept = [decision for decision in found[text] if self.texts[decision.duplicate_of or 0] in self.row_of]
-            if kept:
-                self.dropped[text] = kept[0]
-            elif grow:
-                self.add([first_rows[text]])
-        # A kept text is dropped wherever it comes again.
-        droppable = [
-            (row, text) for row, text in zip(rows, texts, strict=True) if not (grow and self.row_of.get(text) == row)
-        ]
-        repeats = list(dict.fromkeys(text for _, text in droppable if text in self.row_of and text not in self.dropped))
-        analysed = self.work.analysed
-        results = self.work.analyst.compare((analysed[text], analysed[text]) for text in repeats)
-        for text, result in zip(repeats, results, strict=True):
-            self.dropped[text] = Decision(self.row_of[text], result)
-        return [(row, self.dropped[text]) for row, text in droppable if text in self.dropped]
+class RepeatSearch:
+    """Each key's texts are decided in order, a block at a time, whatever other keys there are."""
 
-    def _matches(self, texts: list[str], rows: list[int], grow: bool) -> dict[str, list[Decision]]:
+    def __init__(
+        self, analyst: Analyst, prepared: Mapping[str, Prepared | TextError], threshold: float, subsumed: bool
+    ) -> None:
+        self.errors = {text: str(found) for text, found in prepared.items() if isinstance(found, TextError)}
+        self.texts = {text: found for text, found in prepared.items() if isinstance(found, Prepared)}
+        self.test = RepeatTest(analyst, self.texts, threshold, subsumed)
+
+    def _keyed(self, texts: Sequence[str], groups: Iterable[Hashable] | None) -> Iterator[tuple[int, str, Hashable]]:
+        for row, (text, group) in enumerate(zip(texts, [None] * len(texts) if groups is None else groups, strict=True)):
+            if text in self.texts:
+                yield row, text, block_key(self.texts[text], group, self.test.subsumed)
+
+    def keepers(self, texts: Sequence[str], groups: Iterable[Hashable] | None) -> dict[Hashable, _Keepers]:
+        found: defaultdict[Hashable, _Keepers] = defaultdict(_Keepers)
+        for row, text, key in self._keyed(texts, groups):
+            found[key].add(text, row)
+        return found
+
+    def decide(
+        self, texts: Sequence[str], groups: Iterable[Hashable] | None, given: dict[Hashable, _Keepers] | None = None
+    ) -> list[Decision]:
+        """With `given` keepers, no text becomes one."""
+        members: defaultdict[Hashable, dict[str, list[int]]] = defaultdict(dict)
+        for row, text, key in self._keyed(texts, groups):
+            members[key].setdefault(text, []).append(row)
+        kept = Decision()
+        decisions = [Decision(error=self.errors[text]) if text in self.errors else kept for text in texts]
+        with progress(None, "Comparing", total=sum(map(len, members.values()))) as bar:
+            for blocks in self._rounds(members, given):
+                for rows, decision in self._decide_blocks(blocks, grow=given is None):
+                    for row in rows:
+                        decisions[row] = decision
+                bar.update(sum(len(block) for _, block in blocks))
+        return decisions
+
+    def _rounds(
+        self, members: Mapping[Hashable, dict[str, list[int]]], given: dict[Hashable, _Keepers] | None
+    ) -> Iterator[list[tuple[_Keepers, dict[str, list[int]]]]]:
+        """Blocks of texts with their rows. Small keys share a round, so that the judge gets full batches."""
+        blocks, size = [], 0
+        for key, rows in members.items():
+            keepers = (given or {}).get(key) or _Keepers()
+            texts = sorted(rows, key=lambda text: -len(text)) if self.test.subsumed else list(rows)
+            for start in range(0, len(texts), _BLOCK):
+                blocks.append((keepers, {text: rows[text] for text in texts[start : start + _BLOCK]}))
+                size += len(blocks[-1][1])
+                if size >= _BLOCK:
+                    yield blocks
+                    blocks, size = [], 0
+        yield blocks
+
+    def _decide_blocks(
+        self, blocks: Sequence[tuple[_Keepers, dict[str, list[int]]]], *, grow: bool
+    ) -> Iterator[tuple[list[int], Decision]]:
+        """The rows to drop. With `grow`, the other texts become keepers."""
+        proposed = [self._candidates(keepers, list(block), grow) for keepers, block in blocks]
+        pairs = [(keeper, text) for found in proposed for text, others in found.items() for keeper in others]
+        results = zip(pairs, self.test.compare(pairs), strict=True)
+        replacing = {pair: result for pair, result in results if result and self.test.replaces(result)}
+        repeated = []
+        for (keepers, block), candidates in zip(blocks, proposed, strict=True):
+            for text, rows in block.items():
+                kept = [other for other in candidates.get(text, ()) if other in keepers.rows]
+                if keeper := next((other for other in kept if (other, text) in replacing), None):
+                    yield rows, Decision(keepers.rows[keeper], replacing[keeper, text])
+                    continue
+                if grow:
+                    keepers.add(text, rows[0])
+                # A kept text is dropped wherever it comes again.
+                if text in keepers.rows and (again := rows[1:] if grow else rows):
+                    repeated.append((text, again, keepers.rows[text]))
+        itself = self.test.compare([(text, text) for text, _, _ in repeated])
+        for (_, rows, keeper_row), result in zip(repeated, itself, strict=True):
+            yield rows, Decision(keeper_row, result)
+
+    def _vectors(self, texts: Sequence[str]) -> np.ndarray:
+        return stack([self.texts[text].analysed for text in texts])
+
+    def _candidates(self, keepers: _Keepers, block: list[str], grow: bool) -> dict[str, list[str]]:
         """For each text, the keepers and the earlier texts of its block that could replace it, best first."""
-        work = self.work
-        vectors = stack([work.analysed[text] for text in texts])
-        candidates = self._nearest(vectors)
+        texts = [text for text in block if text not in keepers.rows]
+        if not texts or (not keepers.rows and len(texts) == 1):
+            return {}
+        vectors = self._vectors(texts)
+        candidates = self._nearest(keepers, vectors)
         if grow:
             cosines = np.tril(vectors @ vectors.T, -1)
-            for found, line in zip(candidates, cosines, strict=True):
-                close = np.flatnonzero(line >= LEAST_COSINE)
-                found += [(rows[at], line[at]) for at in close[np.argsort(-line[close], kind="stable")[:CANDIDATES]]]
-        pairs = []
-        for text, found in zip(texts, candidates, strict=True):
-            found.sort(key=lambda candidate: -candidate[1])
-            pairs += [(row, text) for row, cosine in found if work.may_replace(self.texts[row], text, cosine)][
-                :_MOST_JUDGED
-            ]
-        matches: dict[str, list[Decision]] = {text: [] for text in texts}
-        results = work.analyst.compare((work.analysed[self.texts[row]], work.analysed[text]) for row, text in pairs)
-        for (row, text), result in zip(pairs, results, strict=True):
-            if work.replaces(result):
-                matches[text].append(Decision(row, result))
-        return matches
+            for row in np.flatnonzero(cosines.max(1) >= _LEAST_COSINE):
+                line = cosines[row]
+                close = np.flatnonzero(line >= _LEAST_COSINE)
+                nearest = close[np.argsort(-line[close], kind="stable")[:CANDIDATES]]
+                candidates[row] += [(texts[at], line[at]) for at in nearest]
+        return {
+            text: self.test.worth_judging(text, (other for other, _ in sorted(found, key=lambda near: -near[1])))
+            for text, found in zip(texts, candidates, strict=True)
+            if found
+        }
+
+    def _nearest(self, keepers: _Keepers, vectors: np.ndarray) -> list[list[tuple[str, float]]]:
+        """The index is made late, since most small keys never need one."""
+        if not keepers.rows:
+            return [[] for _ in vectors]
+        keepers.index = keepers.index or CandidateIndex(vectors.shape[1])
+        for start in range(0, len(keepers.waiting), _BLOCK):
+            texts, first = keepers.waiting[start : start + _BLOCK], len(keepers.indexed)
+            keepers.index.add(list(range(first, first + len(texts))), self._vectors(texts))
+            keepers.indexed += texts
+        keepers.waiting = []
+        found = keepers.index.nearest(vectors, least=_LEAST_COSINE)
+        return [[(keepers.indexed[number], cosine) for number, cosine in near] for near in found]

@@ -4,7 +4,11 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from ..hebrew.lists import read_list
+from ..hebrew.normal import normalise
+from ..hebrew.typed import skeleton
 from ..retrieval.embedding import Embedder
 from ..trees import leaves as leaf
 from ..trees.encoding import Encoding
@@ -27,19 +31,21 @@ class Facts(NamedTuple):
     negated: tuple[int, ...]
     # Each name as the keys that may stand for it, and the keys of all the words.
     names: tuple[tuple[int, int], ...]
-    words: frozenset[int]
+    words: tuple[int, ...]
     # For each noun, its role and preposition; and where the nouns and adjectives start.
     places: dict[int, int]
-    describing: frozenset[int]
+    describing: tuple[int, ...]
+    # Shared by texts that differ only in how they are typed.
+    skeleton: int
 
     def covers(self, other: "Facts") -> bool:
         numbers = iter(self.numbers)
         return (
             self.negated == other.negated
-            and not self._has_exchange_with(other)
+            and all(norm in self.words or lemma in self.words for norm, lemma in other.names)
             and all(number in numbers for number in other.numbers)
             and all(literal in self.literals for literal in other.literals)
-            and all(norm in self.words or lemma in self.words for norm, lemma in other.names)
+            and not self._has_exchange_with(other)
         )
 
     def _has_exchange_with(self, other: "Facts") -> bool:
@@ -49,6 +55,16 @@ class Facts(NamedTuple):
 
     def equals(self, other: "Facts") -> bool:
         return self.numbers == other.numbers and self.covers(other) and other.covers(self)
+
+
+def numbers_key(text: Encoding) -> int:
+    """Texts with the same numbers share it, however their dates and times are padded and separated."""
+    places = np.flatnonzero(text.leaves[:, leaf.VALUE])
+    numbers = {
+        str(row[leaf.VALUE]) if row[leaf.PRECISION] else re.sub("[^1-9]", "", normalise(text.text[start:end]))
+        for row, (start, end) in zip(text.leaves[places].tolist(), text.tree.spans[places].tolist(), strict=True)
+    }
+    return leaf.key(" ".join(sorted(numbers)))
 
 
 def facts_of(text: Encoding, embedder: Embedder) -> Facts:
@@ -79,7 +95,6 @@ def facts_of(text: Encoding, embedder: Embedder) -> Facts:
     literals = (found if re.search(r"\d", found) else found.lower() for found in _LITERAL.findall(text.text))
     places = {row[leaf.LEMMA]: row[leaf.MARKER] or row[leaf.ROLE] for row in rows if row[leaf.POS] in _NOUNS}
     starts = zip(rows, text.tree.spans[:, 0].tolist(), strict=True)
-    describing = frozenset(start for row, start in starts if row[leaf.POS] in _DESCRIBING and row[leaf.DEP] != _FIXED)
-    return Facts(
-        tuple(numbers), tuple(literals), tuple(sorted(negated)), tuple(names), frozenset(words), places, describing
-    )
+    describing = tuple(start for row, start in starts if row[leaf.POS] in _DESCRIBING and row[leaf.DEP] != _FIXED)
+    exact = tuple(numbers), tuple(literals), tuple(sorted(negated)), tuple(names)
+    return Facts(*exact, tuple(words), places, describing, leaf.key(skeleton(text.text)))
