@@ -8,6 +8,8 @@ vars:
   work: "work"
   # The share of the data and of the training steps to use. 0.01 runs every step in a few minutes.
   size: 1.0
+  # The GPU to train on; -1 is none.
+  gpu_id: -1
   # The parser follows the first one's conventions. Without htb, no non-commercial treebank is used.
   treebanks: "wiki,knesset,htb"
   teacher: "sentence-transformers/LaBSE"
@@ -55,7 +57,7 @@ commands:
   - name: segmenter
     help: "Train hepara_segmenter"
     script:
-      - "python -m spacy_hepara.training train configs/segmenter.cfg ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training train configs/segmenter.cfg ${vars.work} --size ${vars.size} --gpu-id ${vars.gpu_id}"
     deps: ["configs/segmenter.cfg", "${vars.work}/corpus/treebank-train.spacy", "${vars.work}/corpus/word-counts.json"]
     outputs: ["${vars.work}/segmenter/model-best"]
 
@@ -79,7 +81,7 @@ commands:
   - name: parsers
     help: "Train a teacher parser and, if the data folder has a treebank for it, hepara_constituency"
     script:
-      - "python -m spacy_hepara.training together train configs/syntax-teacher.cfg ${vars.work} --size ${vars.size} + constituency ${vars.data} ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training together train configs/syntax-teacher.cfg ${vars.work} --size ${vars.size} --gpu-id ${vars.gpu_id} + constituency ${vars.data} ${vars.work} --size ${vars.size} --gpu-id ${vars.gpu_id}"
     deps: ["configs/syntax-teacher.cfg", "configs/constituency.cfg", "${vars.data}/", "${vars.work}/vectors/table", "${vars.work}/corpus/treebank-train.spacy"]
     outputs: ["${vars.work}/syntax-teacher/model-best", "${vars.work}/constituency/model-best"]
 
@@ -87,14 +89,14 @@ commands:
     help: "Let the teacher parse the sentences that lack trees, and train hepara_syntax"
     script:
       - "python -m spacy_hepara.training parse-treebank ${vars.work}"
-      - "python -m spacy_hepara.training train configs/syntax.cfg ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training train configs/syntax.cfg ${vars.work} --size ${vars.size} --gpu-id ${vars.gpu_id}"
     deps: ["configs/syntax.cfg", "${vars.work}/syntax-teacher/model-best"]
     outputs: ["${vars.work}/syntax/model-best"]
 
   - name: constituency
     help: "Train hepara_constituency alone"
     script:
-      - "python -m spacy_hepara.training constituency ${vars.data} ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training constituency ${vars.data} ${vars.work} --size ${vars.size} --gpu-id ${vars.gpu_id}"
     deps: ["configs/constituency.cfg", "${vars.data}/", "${vars.work}/vectors/table"]
     outputs: ["${vars.work}/constituency/model-best"]
 
@@ -102,7 +104,7 @@ commands:
     help: "Parse raw text and train hepara_encoder on it"
     script:
       - "python -m spacy_hepara.training parse-text ${vars.work} --size ${vars.size}"
-      - "python -m spacy_hepara.training train configs/encoder.cfg ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training train configs/encoder.cfg ${vars.work} --size ${vars.size} --gpu-id ${vars.gpu_id}"
     deps: ["configs/encoder.cfg", "${vars.work}/syntax/model-best", "${vars.work}/segmenter/model-best"]
     outputs: ["${vars.work}/encoder/model-best"]
 
@@ -110,7 +112,7 @@ commands:
     help: "Make further pairs and train hepara_paraphrase"
     script:
       - "python -m spacy_hepara.training augment ${vars.data} ${vars.work} --size ${vars.size}"
-      - "python -m spacy_hepara.training train configs/paraphrase.cfg ${vars.work} --size ${vars.size}"
+      - "python -m spacy_hepara.training train configs/paraphrase.cfg ${vars.work} --size ${vars.size} --gpu-id ${vars.gpu_id}"
     deps: ["configs/paraphrase.cfg", "${vars.work}/encoder/model-best", "${vars.work}/corpus/train"]
     outputs: ["${vars.work}/paraphrase/model-best"]
 

@@ -14,7 +14,7 @@ from ..limits import check_text
 from ..progress import progress
 from ..render.phrases import joined_links
 from ..render.terminal import describe
-from .options import Column, Format, Model, Output, Trees, component, load_pipeline
+from .options import Column, Format, Gpu, Model, Output, Trees, component, load_pipeline
 from .report import Entry, Report
 
 
@@ -26,6 +26,7 @@ def compare(
     b_column: Column = None,
     trees: Trees = None,
     model: Model = None,
+    gpu_id: Gpu = -1,
     format_: Format = None,
     output: Output = None,
 ) -> None:
@@ -36,11 +37,11 @@ def compare(
     if pairs is None:
         if error := check_text(a or "") or check_text(b or ""):
             raise error
-        judge = component(load_pipeline(model, trees), "hepara_paraphrase")
+        judge = component(load_pipeline(model, trees, gpu_id), "hepara_paraphrase")
         report.write([_entry(judge.compare(a, b), None)], title="Comparison")
         return
     table = read_table(pairs, {"a": a_column, "b": b_column})
-    judge = component(load_pipeline(model, trees), "hepara_paraphrase")
+    judge = component(load_pipeline(model, trees, gpu_id), "hepara_paraphrase")
     report.write(_entries(table, judge, report), title="Comparisons", columns=table.columns)
     report.finish()
 

@@ -15,7 +15,21 @@ from ..files.destination import check_destination
 from ..files.table import read_table
 from ..files.times import ISRAEL, TimeReader
 from ..render.terminal import describe, printable
-from .options import Column, File, Format, Host, Model, MonthFirst, Output, Port, TimeZone, load_pipeline
+from .options import (
+    Column,
+    File,
+    Format,
+    Gpu,
+    Host,
+    MinCosine,
+    Model,
+    MonthFirst,
+    Output,
+    Port,
+    TimeZone,
+    Window,
+    load_pipeline,
+)
 from .report import Entry, Report
 
 if TYPE_CHECKING:
@@ -58,14 +72,15 @@ def collect(
 @app.command()
 def mine(
     file: Annotated[str, typer.Argument(help="A file from collect, or columns title, published and source.")],
-    window: Annotated[float, typer.Option(min=0.01, help="The most hours between the two of a pair.")] = 48,
-    min_cosine: Annotated[float, typer.Option(min=0, max=1, help="How alike the two must look.")] = 0.5,
+    window: Window = 48,
+    min_cosine: MinCosine = 0.5,
     timezone: TimeZone = ISRAEL,
     month_first: MonthFirst = False,
     title_column: Column = None,
     published_column: Column = None,
     source_column: Column = None,
     model: Model = None,
+    gpu_id: Gpu = -1,
     format_: Format = None,
     output: Output = None,
 ) -> None:
@@ -76,7 +91,7 @@ def mine(
     report, read_time = Report(format_, output, [file]), TimeReader(timezone, month_first=month_first)
     wanted = {"title": title_column, "published": published_column, "source": source_column, "clock": None}
     headlines = list(read_collection(file) if is_collection(file) else _read_headlines(file, wanted, read_time, report))
-    pairs = job.mine(headlines, nlp=load_pipeline(model), window_hours=window, least_cosine=min_cosine)
+    pairs = job.mine(headlines, nlp=load_pipeline(model, gpu_id=gpu_id), window_hours=window, least_cosine=min_cosine)
     report.write((_mined(pair, read_time) for pair in pairs), title="Candidate pairs")
     report.finish()
 
@@ -102,10 +117,7 @@ def _mined(pair: "MinedPair", read_time: TimeReader) -> Entry:
     from ..render.html import comparison_html
 
     result = pair.comparison
-    # The verdict is not called a label, so that no one trains on it by mistake.
-    fields = {"a": result.a, "b": result.b, "cosine": pair.cosine, "predicted": result.relation, "score": result.score}
-    for side, headline in (("a", pair.a), ("b", pair.b)):
-        fields |= {f"{side}_{name}": headline.columns(read_time.zone)[name] for name in ("source", "published")}
+    fields = pair.columns(read_time.zone)
     return Entry(fields, lambda: describe(result) + "\n", partial(comparison_html, result, open_trees=False))
 
 

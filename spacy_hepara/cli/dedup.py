@@ -13,7 +13,7 @@ from ..files.rows import Row, Table
 from ..files.table import read_table
 from ..files.writers import check_like, write_like
 from ..render.terminal import describe_match, printable
-from .options import Column, File, Format, Model, Output, load_pipeline
+from .options import Column, File, Format, Gpu, Model, Output, Subsumed, Threshold, Within, load_pipeline
 from .report import Entry, Report
 
 if TYPE_CHECKING:
@@ -22,19 +22,18 @@ if TYPE_CHECKING:
 
 def dedup(
     file: File,
-    subsumed: Annotated[bool, typer.Option("--subsumed", help="Also drop a row that a fuller one covers.")] = False,
+    subsumed: Subsumed = False,
     against: Annotated[
         str | None, typer.Option(help="Drop only the rows that repeat a row of this other file.")
     ] = None,
-    within: Annotated[
-        str | None, typer.Option(help="Compare only rows that have the same value in this column.")
-    ] = None,
+    within: Within = None,
     kept: Annotated[Path | None, typer.Option(help="Write the kept rows here, in the input's format.")] = None,
     dropped: Annotated[Path | None, typer.Option(help="Write the dropped rows here, in the input's format.")] = None,
-    threshold: Annotated[float | None, typer.Option(min=0.5, max=1, help="The score needed to drop a row.")] = None,
+    threshold: Threshold = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the match of each dropped row.")] = False,
     text_column: Column = None,
     model: Model = None,
+    gpu_id: Gpu = -1,
     format_: Format = None,
     output: Output = None,
 ) -> None:
@@ -58,7 +57,7 @@ def dedup(
 
     from ..apps import dedup as job
 
-    decisions = job.dedup(texts, nlp=load_pipeline(model), **options)
+    decisions = job.dedup(texts, nlp=load_pipeline(model, gpu_id=gpu_id), **options)
     for path, keep in ((kept, True), (dropped, False)):
         if path:
             with open_destination(path) as stream:

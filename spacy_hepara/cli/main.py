@@ -7,6 +7,7 @@ import typer
 from ..about import __version__
 from ..command import run
 from . import (
+    cluster,
     compare,
     convert,
     corpus,
@@ -37,6 +38,7 @@ for command in (
     serve.serve,
 ):
     app.command()(command)
+app.add_typer(cluster.app, name="cluster")
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(vectors.app, name="vectors")
 

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,12 +21,25 @@ MonthFirst = Annotated[bool, typer.Option("--month-first", help="Read 03/04/2026
 Host = Annotated[str, typer.Option(help="The address to listen on. There is no password, so keep it local.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
 Trees = Annotated[str | None, typer.Option(help="dependency, constituency or balanced.")]
+Gpu = Annotated[int, typer.Option(min=-1, help="The GPU to use, from 0; -1 is none.")]
+Subsumed = Annotated[bool, typer.Option("--subsumed", help="Also drop a row that a fuller one covers.")]
+Within = Annotated[str | None, typer.Option(help="Compare only rows that have the same value in this column.")]
+Threshold = Annotated[float | None, typer.Option(min=0.5, max=1, help="The score needed to drop a row.")]
+Window = Annotated[float, typer.Option(min=0.01, help="The most hours between the two of a pair.")]
+MinCosine = Annotated[float, typer.Option(min=0, max=1, help="How alike the two must look.")]
 
 
-def load_pipeline(model: str | None, trees: str | None = None) -> "Language":
-    from ..pipeline.bundle import load
+def load_pipeline(model: str | None, trees: str | None = None, gpu_id: int = -1) -> "Language":
+    # Importing spaCy and torch makes half a million objects that stay, and each collection would visit them all.
+    gc.disable()
+    try:
+        from ..pipeline.bundle import load, use_gpu
 
-    nlp = load(model)
+        use_gpu(gpu_id)
+        nlp = load(model)
+    finally:
+        gc.freeze()
+        gc.enable()
     if trees:
         component(nlp, "hepara_paraphrase").encoder.trees = trees
     return nlp

@@ -1,6 +1,6 @@
 """hepara parse"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,7 +11,7 @@ from ..files.documents import read_paragraphs
 from ..parse import Parse
 from ..progress import progress
 from ..render.conllu import conllu_sentences, word_fields
-from .options import Column, File, Model, Output, component, load_pipeline
+from .options import Column, File, Gpu, Model, Output, component, load_pipeline
 from .report import Entry, Report
 
 if TYPE_CHECKING:
@@ -23,15 +23,22 @@ def parse(
     lines: Annotated[bool, typer.Option("--lines", help="Each line is one sentence.")] = False,
     text_column: Column = None,
     model: Model = None,
+    gpu_id: Gpu = -1,
     format_: Annotated[str | None, typer.Option("--format", help="conllu, penn, html, jsonl, csv or xlsx.")] = None,
     output: Output = None,
 ) -> None:
     """Segment, tag and parse Hebrew text, as CoNLL-U."""
     report = Report(format_, output, [file], ("conllu", "penn", "html", "jsonl", "csv", "xlsx"))
     texts = progress(read_paragraphs(file, report.bad_row, by_lines=lines, column=text_column), "Parsing", " texts")
-    nlp = load_pipeline(model)
+    nlp = load_pipeline(model, gpu_id=gpu_id)
     segmenter, syntax = component(nlp, "hepara_segmenter"), component(nlp, "hepara_syntax")
-    parsed = (syntax.parse(segmenter.segment(batch, one_sentence=lines)) for batch in batches(texts, 1024, len))
+
+    from ..threads import in_threads
+
+    def analyse(batch: Sequence[str]) -> list[Parse]:
+        return syntax.parse(segmenter.segment(batch, one_sentence=lines))
+
+    parsed = (in_threads(analyse, batch) for batch in batches(texts, 1024, len))
     if report.format == "penn":
         entries = _penn(parsed, nlp)
     elif report.format in ("conllu", "html"):

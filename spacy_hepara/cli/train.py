@@ -7,7 +7,7 @@ import typer
 
 from ..files.destination import check_new_folder, new_folder
 from ..files.labelled import read_labelled_pairs
-from .options import Column, File, Model, load_pipeline
+from .options import Column, File, Gpu, Model, load_pipeline
 from .report import Entry, Report
 
 
@@ -20,6 +20,7 @@ def train(
     b_column: Column = None,
     label_column: Column = None,
     model: Model = None,
+    gpu_id: Gpu = -1,
     format_: Annotated[str | None, typer.Option("--format", help="text or jsonl, for the report.")] = None,
 ) -> None:
     """Adapt the pipeline to your own labelled pairs (columns a, b and label). Yes and no will do as labels."""
@@ -30,7 +31,7 @@ def train(
     from ..training.adapt import adapt
     from ..training.evaluation import describe_figures
 
-    nlp = load_pipeline(model)
+    nlp = load_pipeline(model, gpu_id=gpu_id)
     result = adapt(nlp, labelled, epochs=epochs, seed=seed)
     with new_folder(output) as folder:
         nlp.to_disk(folder)

@@ -45,11 +45,11 @@ def prepare(data: Path, work: Path, treebanks: str = "wiki,knesset,htb", size: f
 
 
 @app.command()
-def train(config: Path, work: Path, size: float = 1.0) -> None:
+def train(config: Path, work: Path, size: float = 1.0, gpu_id: int = -1) -> None:
     """Run `spacy train` on a config, into a folder of the same name."""
     from .fit import fit
 
-    fit(config, work / config.stem, work, size)
+    fit(config, work / config.stem, work, size, gpu_id)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -114,7 +114,7 @@ def parse_treebank(work: Path) -> None:
 
 
 @app.command()
-def constituency(data: Path, work: Path, size: float = 1.0) -> None:
+def constituency(data: Path, work: Path, size: float = 1.0, gpu_id: int = -1) -> None:
     """Train the constituency parser, if there is a treebank for it."""
     from .fit import fit
     from .phrase_trees import MISSING_TREEBANK, has_treebank, prepare_phrase_trees
@@ -125,7 +125,7 @@ def constituency(data: Path, work: Path, size: float = 1.0) -> None:
         shutil.rmtree(work / "constituency", ignore_errors=True)
         return
     prepare_phrase_trees(data, work / "corpus", size)
-    fit(Path("configs/constituency.cfg"), work / "constituency", work, size)
+    fit(Path("configs/constituency.cfg"), work / "constituency", work, size, gpu_id)
 
 
 @app.command()
