@@ -5,14 +5,13 @@ from datetime import datetime
 
 import numpy as np
 import srsly
-from common import arguments, pairs, show, texts
+from common import all_titles, arguments, pairs, show, texts
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 import spacy_hepara
 from spacy_hepara.retrieval.analyst import Analysed, Analyst
 from spacy_hepara.retrieval.neighbours import candidate_pairs
-from spacy_hepara.training.headlines import read_headlines
 
 
 def dedup_figures(rows, keepers_of):
@@ -79,12 +78,7 @@ def b_cubed(gold, said):
 
 
 def retrieval_recall(options, nlp):
-    files = [options.data / "headlines" / f"{name}.jsonl" for name in ("train", "later")]
-    if all(file.exists() for file in files):
-        titles = [row["title"] for file in files for row in srsly.read_jsonl(file)]
-    else:
-        titles = [text for _, text in read_headlines(options.data).values()]
-    analysed = [text for text in Analyst(nlp).analyse(dict.fromkeys(titles)) if isinstance(text, Analysed)]
+    analysed = [text for text in Analyst(nlp).analyse(dict.fromkeys(all_titles(options))) if isinstance(text, Analysed)]
     found = {frozenset([analysed[a].text, analysed[b].text]) for a, b, _ in candidate_pairs(analysed)}
     wanted = texts(row for row in pairs(options, options.split, "headlines") if row["label"] == "paraphrase")
     return {
