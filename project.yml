@@ -51,7 +51,7 @@ commands:
     help: "Convert the treebanks, gather the raw text and join our labels to their headlines"
     script:
       - "python -m spacy_hepara.training prepare ${vars.data} ${vars.work} --treebanks ${vars.treebanks} --size ${vars.size}"
-    deps: ["${vars.data}/treebank", "${vars.data}/text", "${vars.data}/headlines", "assets/labels", "assets/pairs"]
+    deps: ["${vars.data}/treebank", "${vars.data}/text", "${vars.data}/headlines", "assets/labels", "assets/pairs", "assets/clusters"]
     outputs: ["${vars.work}/corpus/raw.txt", "${vars.work}/corpus/train", "${vars.work}/corpus/treebank-train.spacy"]
 
   - name: segmenter
@@ -113,7 +113,7 @@ commands:
     script:
       - "python -m spacy_hepara.training augment ${vars.data} ${vars.work} --size ${vars.size}"
       - "python -m spacy_hepara.training train configs/paraphrase.cfg ${vars.work} --size ${vars.size} --gpu-id ${vars.gpu_id}"
-    deps: ["configs/paraphrase.cfg", "${vars.work}/encoder/model-best", "${vars.work}/corpus/train"]
+    deps: ["configs/paraphrase.cfg", "${vars.work}/encoder/model-best", "${vars.work}/corpus/train", "assets/graded", "spacy_hepara/hebrew/data"]
     outputs: ["${vars.work}/paraphrase/model-best"]
 
   - name: assemble

@@ -101,3 +101,4 @@ def test_mining_equals_one_machine(cluster, hepara, nlp, contrast, tmp_path):
     )
     undated = write_parts(tmp_path / "undated", [{"title": "שלום", "published": "soon"}] * 4)
     assert "'soon' is no time" in hepara("cluster", "mine", undated, "-o", "new").err
+    assert not (tmp_path / "new").exists()

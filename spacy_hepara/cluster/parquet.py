@@ -1,7 +1,10 @@
 """What the cluster jobs share: their input and output, and each worker's pipeline."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -36,7 +39,7 @@ def read(source: str, texts: Sequence[str], others: Sequence[str] = ()) -> Any:
     """The rows of a file or folder that has these columns of text, and these others."""
     connect()
     try:
-        rows = ray.data.read_parquet(source)
+        rows = ray.data.read_parquet(_absolute(source))
         schema = rows.schema()
     except (OSError, ValueError, RuntimeError, RayTaskError) as error:
         raise FileError(f"{source} is no Parquet file or folder that the cluster can read.") from error
@@ -57,21 +60,29 @@ def map_blocks(rows: Any, work: Callable[[pa.Table], pa.Table]) -> Any:
     return blocks.map_batches(work, batch_format="pyarrow", batch_size=None)
 
 
+def _absolute(place: str) -> str:
+    """The workers run in another folder."""
+    return place if "://" in str(place) else str(Path(place).resolve())
+
+
 def write(rows: Any, target: str) -> None:
-    files, folder = pa.fs.FileSystem.from_uri(target) if "://" in target else (pa.fs.LocalFileSystem(), target)
+    files, folder = pa.fs.FileSystem.from_uri(_absolute(target))
     if files.get_file_info(folder).type != pa.fs.FileType.NotFound:
         raise FileError(f"{target} exists. Name a new folder.")
     try:
-        rows.write_parquet(target)
-    except RayTaskError as error:
-        cause: BaseException | None = error.cause
-        while cause and not isinstance(cause, HeparaError):
-            cause = cause.__cause__
-        raise cause or error from None
+        rows.write_parquet(_absolute(target))
+    except BaseException as error:
+        # Half of the results must not pass for all of them.
+        with suppress(OSError):
+            files.delete_dir(folder)
+        # Ray hands a worker's chain of errors over as text.
+        if isinstance(error, RayTaskError) and (ours := re.search(r"spacy_hepara\.errors\.\w+: (.*)", str(error))):
+            raise HeparaError(ours[1]) from None
+        raise
 
 
 def count_errors(target: str) -> int:
-    column = ray.data.read_parquet(target).select_columns(["error"])
+    column = ray.data.read_parquet(_absolute(target)).select_columns(["error"])
     return sum(len(batch) - batch["error"].null_count for batch in column.iter_batches(batch_format="pyarrow"))
 
 

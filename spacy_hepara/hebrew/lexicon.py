@@ -21,6 +21,8 @@ _RELATION_OF_LIST = {
     "near_synonyms": "near synonym",
     "antonyms": "antonym",
     "opposites": "antonym",
+    # These agree only if the participants change places, which the judge sees.
+    "converses": "antonym",
     "alternatives": "alternative",
     "siblings": "sibling",
 }
@@ -63,6 +65,8 @@ class HebrewLexicon(Lexicon):
         for name, relation in _RELATION_OF_LIST.items():
             for group in read_list(name):
                 yield from ((first, second, relation) for first, second in combinations(group, 2))
+        for word, *others in read_list("stand_ins"):
+            yield from ((word, other, "near synonym") for other in others)
         for acronym, expansion in read_list("acronyms"):
             for word in re.split("[ -]", expansion):
                 # The segmenter takes the article off either one.

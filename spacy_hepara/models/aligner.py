@@ -45,15 +45,16 @@ def gather_evidence(batch: PairBatch) -> Evidence:
 
 
 class Aligner(nn.Module):
-    def __init__(self, vector_width: int, width: int) -> None:
+    def __init__(self, vector_width: int, width: int, lemmas: tuple[int, int]) -> None:
+        """`lemmas` is the shape of the table of what is learned about single words."""
         super().__init__()
         self.scale = vector_width**0.5
         self.dropout = SharedDropout()
         self.word = nn.Linear(vector_width, 2 * width)
         self.flags = nn.Linear(leaf.FLAG_COUNT, width)
         self.grammar = HashEmbedding(512, width, hide=0.15)
-        self.lemma = HashEmbedding(8192, width // 4, hide=0.4)
-        self.from_lemma = nn.Linear(width // 4, 2 * width, bias=False)
+        self.lemma = HashEmbedding(*lemmas, hide=0.4)
+        self.from_lemma = nn.Linear(lemmas[1], 2 * width, bias=False)
         self.context = BiLSTM(width, width // 2, depth=1)
         self.weight = nn.Linear(width, 1)
         self.pair = nn.Linear(FEATURES, PAIR_WIDTH)

@@ -6,7 +6,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 
-def _wrap(file: str, name: str, **settings: int) -> Model:
+def _wrap(file: str, name: str, **settings: float) -> Model:
     from .wrapper import wrap
 
     return wrap(getattr(import_module(f"{__package__}.{file}"), name), **settings)
@@ -40,6 +40,11 @@ def build_unfolding_autoencoder() -> Model:
 @registry.architectures("spacy_hepara.MatchJudge.v1")
 def build_judge(width: int = 64, members: int = 1) -> Model:
     return _wrap("judge", "MatchJudge", width=width, members=members)
+
+
+@registry.architectures("spacy_hepara.MatchJudge.v2")
+def build_tree_judge(width: int = 64, members: int = 1, temperature: float = 1.3) -> Model:
+    return _wrap("judge", "MatchJudge", width=width, members=members, reads_trees=True, temperature=temperature)
 
 
 @registry.architectures("spacy_hepara.ThesisThreshold.v1")

@@ -32,6 +32,12 @@ def pad(rows: Tensor, mask: Tensor, fill: float = 0.0) -> Tensor:
     return padded
 
 
+def rows_at(sequences: Tensor, places: Tensor) -> Tensor:
+    """For each place of each sequence, the row at another of its places."""
+    starts = places.shape[1] * torch.arange(len(places), device=places.device)[:, None]
+    return sequences.flatten(0, 1).index_select(0, (starts + places).flatten()).view(*places.shape, -1)
+
+
 class HashEmbedding(nn.Module):
     """The sum of one row for each hashed feature. Training hides whole features at random."""
 
@@ -68,17 +74,12 @@ class BiLSTM(nn.Module):
         self.dropout = SharedDropout()
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        count, longest, _ = states.shape
+        longest = states.shape[1]
         places = torch.arange(longest, device=states.device)
-        lines = torch.arange(count, device=states.device)[:, None] * longest
-        order = (lines + (lengths[:, None] - 1 - places) % longest).flatten()
-
-        def reverse(sequences: Tensor) -> Tensor:
-            return sequences.reshape(count * longest, -1).index_select(0, order).view(count, longest, -1)
-
+        mirror = (lengths[:, None] - 1 - places) % longest
         for depth, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
             dropped = self.dropout(states)
-            read = torch.cat([ahead(dropped)[0], reverse(back(reverse(dropped))[0])], dim=2)
+            read = torch.cat([ahead(dropped)[0], rows_at(back(rows_at(dropped, mirror))[0], mirror)], dim=2)
             states = states + read if depth else read
         return self.dropout(states)
 

@@ -29,6 +29,7 @@ class PairBatch(NamedTuple):
 class PairTargets(NamedTuple):
     allowed: Any  # pairs by relations: which of them each pair's label allows
     groups: Any  # texts by leaves: the group of corresponding words that each leaf is in
+    grades: Any  # each pair's similarity, or NaN
 
 
 class Verdicts(NamedTuple):
@@ -76,7 +77,14 @@ def partner(texts: Tensor) -> Tensor:
 
 def both_ways(grids: Tensor) -> Tensor:
     """From a grid for each pair to one for each text, with that text's leaves as its rows."""
-    return torch.stack([grids, grids.transpose(1, 2)], dim=1).flatten(0, 1)
+    return torch.stack([grids, grids.transpose(-2, -1)], dim=1).flatten(0, 1)
+
+
+def linked(links: Tensor, grids: Tensor) -> Tensor:
+    """For each leaf, the cells of its pair's grid, weighted by its links."""
+    sides = links.unflatten(0, (-1, 2))
+    forth, back = sides[:, 0, :, None] @ grids, sides[:, 1, :, None] @ grids.transpose(1, 2)
+    return torch.stack([forth[:, :, 0], back[:, :, 0]], dim=1).flatten(0, 1)
 
 
 def relation_loss(logits: Tensor, allowed: Tensor) -> Tensor:

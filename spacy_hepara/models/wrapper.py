@@ -32,6 +32,13 @@ def build(model: Model, **settings: Any) -> None:
     model.layers[:] = [PyTorchWrapper(module, convert_inputs=_to_torch, convert_outputs=_from_loss)]
 
 
+def restore(model: Model, settings: Mapping[str, Any], weights: Mapping[str, np.ndarray]) -> None:
+    """Stored weights bring all their own settings, whatever the config says."""
+    model.attrs["settings"] = {}
+    build(model, **settings)
+    module_of(model).load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
+
+
 def is_built(model: Model) -> bool:
     return bool(model.layers)
 
@@ -42,10 +49,6 @@ def module_of(model: Model) -> Any:
 
 def get_weights(model: Model) -> dict[str, np.ndarray]:
     return {name: tensor.cpu().numpy() for name, tensor in module_of(model).state_dict().items()}
-
-
-def set_weights(model: Model, weights: Mapping[str, np.ndarray]) -> None:
-    module_of(model).load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
 
 
 def set_dropout(model: Model, rate: float) -> None:

@@ -85,7 +85,7 @@ def make_encoder(nlp: Language, name: str, model: Model, trees: str, lexicon: Le
 @Language.factory(
     "hepara_paraphrase",
     default_config={
-        "model": {"@architectures": "spacy_hepara.MatchJudge.v1"},
+        "model": {"@architectures": "spacy_hepara.MatchJudge.v2"},
         "node_budget": 2000,
         "constraints": True,
     },

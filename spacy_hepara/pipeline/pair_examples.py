@@ -1,5 +1,6 @@
 """A labelled pair as an `Example`: one Doc, with its two sides marked and the relations that its label allows."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from ..comparison import RELATIONS, Relation
 from ..models.pairs import UNLINKED, UNMARKED, PairTargets
 from ..trees.encoding import Encoding
 
-_SIDES, _LINKS = "sides", "links"
+_SIDES, _LINKS, _GRADE = "sides", "links", "grade"
 
 
 class TrainingPair(NamedTuple):
@@ -22,13 +23,19 @@ class TrainingPair(NamedTuple):
     b: str
     allowed: list[Relation]
     links: Sequence[Mapping[str, Any]] | None
+    grade: float = math.nan
 
 
 def pair_example(
-    vocab: Vocab, a: str, b: str, allowed: Iterable[Relation], links: Sequence[Mapping[str, Any]] | None = None
+    vocab: Vocab,
+    a: str,
+    b: str,
+    allowed: Iterable[Relation],
+    links: Sequence[Mapping[str, Any]] | None = None,
+    grade: float = math.nan,
 ) -> Example:
     first, words = len(a.split()), [*a.split(), *b.split()]
-    reference = Doc(vocab, words, user_data={_LINKS: links})
+    reference = Doc(vocab, words, user_data={_LINKS: links, _GRADE: grade})
     reference.spans[_SIDES] = [reference[:first], reference[first:]]
     reference.cats = dict.fromkeys(allowed, 1.0)
     return Example(Doc(vocab, words), reference)
@@ -41,7 +48,8 @@ def read_pairs(examples: Iterable[Example]) -> list[TrainingPair]:
         allowed = [relation for relation in RELATIONS if reference.cats.get(relation)]
         if allowed and _SIDES in reference.spans:
             a, b = reference.spans[_SIDES]
-            pairs.append(TrainingPair(a.text, b.text, allowed, reference.user_data.get(_LINKS)))
+            known = reference.user_data
+            pairs.append(TrainingPair(a.text, b.text, allowed, known.get(_LINKS), known.get(_GRADE, math.nan)))
     return pairs
 
 
@@ -52,4 +60,5 @@ def pair_targets(pairs: Sequence[tuple[Encoding, Encoding, TrainingPair]]) -> Pa
             group_of = {word: group for group, link in enumerate(pair.links or ()) for word in link[name]}
             words = [text.text.count(" ", 0, start) for start in text.tree.spans[:, 0].tolist()]
             groups[2 * row + side, : len(words)] = [group_of.get(word, UNLINKED) for word in words]
-    return PairTargets(np.array([[name in pair.allowed for name in RELATIONS] for _, _, pair in pairs]), groups)
+    allowed = np.array([[name in pair.allowed for name in RELATIONS] for _, _, pair in pairs])
+    return PairTargets(allowed, groups, np.array([pair.grade for _, _, pair in pairs], np.float32))

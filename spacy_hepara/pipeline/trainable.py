@@ -146,8 +146,7 @@ class HeparaPipe(TrainablePipe):
         self.cfg = header["cfg"]
         names = [name for name in arrays if name.startswith(_TABLE)]
         self.tables = {name.removeprefix(_TABLE): arrays.pop(name) for name in names}
-        wrapper.build(self.model, **header["settings"])
-        wrapper.set_weights(self.model, arrays)
+        wrapper.restore(self.model, header["settings"], arrays)
         self.weights_changed()
         return self
 

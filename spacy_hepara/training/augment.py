@@ -40,7 +40,7 @@ _CONFLICTS: dict[str, tuple[Edit, float]] = {
 }
 _LONGEST_TRANSLATION = 22
 _EDITED_SENTENCES, _EDITED_PARAPHRASES = 9000, 7000
-_RAW_SENTENCES = 30_000
+_RAW_SENTENCES, _RANDOM_PAIRS = 30_000, 3000
 
 
 def augment_pairs(data: Path, work: Path, size: float) -> None:
@@ -69,9 +69,18 @@ def augment_pairs(data: Path, work: Path, size: float) -> None:
         edited(kept, changed, (0.3, 0.6, 0.1))
         for kept, changed in (chance.sample([pair["a"], pair["b"]], 2) for pair in paraphrases)
     ]
+    made += _random_pairs(plain, round(size * _RANDOM_PAIRS), chance)
     srsly.write_jsonl(
         corpus / "made.jsonl", [*filter(None, made), *implied_pairs(labelled["headlines"]), *translations]
     )
+
+
+def _random_pairs(texts: Sequence[str], count: int, chance: random.Random) -> list[Pair]:
+    """Labelled pairs all look alike. Short texts are favoured here, since they are the likeliest false alarms."""
+    drawn = chance.choices(texts, [len(text.split()) ** -2 for text in texts], k=2 * count)
+    drawn.sort(key=lambda text: len(text.split()))
+    pairs = zip(drawn[::2], drawn[1::2], strict=True)
+    return [_pair(a, b, "unrelated", "random") for a, b in pairs if set(a.split()).isdisjoint(b.split())]
 
 
 def _pair(a: str, b: str, relation: str, kind: str) -> Pair:

@@ -7,6 +7,7 @@ from pathlib import Path
 import srsly
 
 from ..errors import TrainingError
+from .clusters import cluster_pairs
 from .prepare import sample
 
 UPSTREAM_FILES = ("tok-cann-all-headlines.txt", "headlines.txt")
@@ -37,12 +38,15 @@ def training_headlines(headlines: dict[str, tuple[date, str]]) -> list[str]:
 
 
 def prepare_pairs(headlines: dict[str, tuple[date, str]], assets: Path, corpus: Path, size: float) -> None:
-    """Each file NAME-SPLIT.jsonl of our labels and pairs becomes SPLIT/NAME.jsonl."""
+    """Each file NAME-SPLIT.jsonl of our labels and pairs becomes SPLIT/NAME.jsonl, beside the clusters' pairs."""
     for split in SPLITS:
         (corpus / split).mkdir(parents=True, exist_ok=True)
         for file in [file for folder in ("labels", "pairs") for file in (assets / folder).glob(f"*-{split}.jsonl")]:
             rows = [_with_text(row, headlines) for row in srsly.read_jsonl(file)]
             srsly.write_jsonl(corpus / split / file.name.replace(f"-{split}", ""), sample(rows, size))
+        if split != "test":
+            clustered = list(cluster_pairs(assets / "clusters", split))
+            srsly.write_jsonl(corpus / split / "clusters.jsonl", sample(clustered, size))
 
 
 def _with_text(row: dict, headlines: dict[str, tuple[date, str]]) -> dict:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice, tee
 from pathlib import Path
 
 from spacy.language import Language
@@ -53,13 +53,27 @@ def _bare_copy(doc: Doc, nlp: Language) -> Doc:
 
 @registry.readers("spacy_hepara.Pairs.v1")
 def make_pair_reader(
-    path: Path, more: Path | None = None, twice: Path | None = None, partial_is_paraphrase: bool = False
+    path: Path,
+    more: Path | None = None,
+    twice: Path | None = None,
+    graded: Path | None = None,
+    partial_is_paraphrase: bool = False,
 ) -> Reader:
     """Labelled pairs from files of any format that `hepara evaluate` reads. A folder stands for its files.
 
-    `more` names further pairs, and `twice` some of the same pairs again, to give them more weight.
+    `more` names further pairs, and `twice` some of the same pairs again, to give them more weight. The `graded` pairs,
+    which teach `similarity`, count twice too.
     """
-    return partial(_pairs, [Path(name) for name in (path, more, twice) if name], partial_is_paraphrase)
+    labelled = partial(_pairs, [Path(name) for name in (path, more, twice) if name], partial_is_paraphrase)
+    return (lambda nlp: chain(labelled(nlp), *tee(_graded(Path(graded), nlp)))) if graded else labelled
+
+
+def _graded(path: Path, nlp: Language) -> Iterator[Example]:
+    from ..pipeline.pair_examples import pair_example
+    from .graded import graded_pairs
+
+    for a, b, allowed, grade in graded_pairs(path, "train"):
+        yield pair_example(nlp.vocab, a, b, allowed, grade=grade)
 
 
 def _pairs(paths: list[Path], partial_is_paraphrase: bool, nlp: Language) -> Iterator[Example]:
