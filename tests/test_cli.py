@@ -132,3 +132,9 @@ def test_a_missing_extra_names_its_install_command(hepara, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     monkeypatch.delitem(sys.modules, "spacy_hepara.server.app", raising=False)
     assert 'pip install ".[serve]"' in hepara("serve").err
+
+
+def test_a_gpu_that_is_not_there_is_named(hepara):
+    done = hepara("compare", "ירד גשם", "ירד שלג", "--gpu-id", "99")
+    assert done.code == 1
+    assert "GPU 99 cannot be used" in done.err

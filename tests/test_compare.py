@@ -1,7 +1,9 @@
 import itertools
 import json
 
+import numpy as np
 import pytest
+import torch
 from conftest import ACTIVE, PASSIVE, ROOT, read_jsonl
 from hypothesis import given
 from strategies import sentences
@@ -9,6 +11,8 @@ from strategies import sentences
 from spacy_hepara import TextError
 from spacy_hepara.comparison import LABEL_OF
 from spacy_hepara.limits import MAX_TEXT_CHARACTERS
+from spacy_hepara.matching.constraints import clashing_numbers
+from spacy_hepara.matching.sides import Side
 
 REPORT = [
     "עיריית חיפה תפתח בקיץ שלוש בריכות חדשות בשכונות המזרחיות של העיר.",
@@ -194,3 +198,27 @@ def test_texts_of_several_sentences(judge, other, relation):
 def test_the_worst_texts_under_the_limit_are_still_compared(judge, unit):
     text = "היום " + unit * (3000 // len(unit))
     assert_covers_each_word_once(judge.compare(text, "מחר " + text))
+
+
+def test_threads_change_no_result(judge, contrast):
+    pairs, before = [(row["a"], row["b"]) for row in contrast], torch.get_num_threads()
+    results = []
+    try:
+        for threads in (1, 3):
+            torch.set_num_threads(threads)
+            results.append(list(judge.compare_many(pairs)))
+            assert torch.get_num_threads() == threads
+    finally:
+        torch.set_num_threads(before)
+    for alone, threaded in zip(*results, strict=True):
+        assert (alone.a, alone.b, alone.relation) == (threaded.a, threaded.b, threaded.relation)
+        assert alone.score == pytest.approx(threaded.score, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "clash"),
+    [("7,300", "7,050", True), ("7,300", "7,280", False), ("300", "312", False), ("1,000", "1,040", False)],
+)
+def test_only_a_fair_rounding_keeps_two_counts_from_clashing(judge, first, second, clash):
+    texts = judge.encoder.encode([f"החברה פיטרה {first} עובדים", f"החברה פיטרה {second} עובדים"])
+    assert bool(clashing_numbers(*(Side(text.whole(), np.arange(len(text.leaves))) for text in texts))) == clash

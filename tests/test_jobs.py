@@ -184,3 +184,19 @@ def test_train_learns_a_users_own_rule_from_yes_and_no(hepara, contrast, monkeyp
     )
     assert after["score"] > 2 * before["score"]
     assert "at least 20" in hepara("train", write_jsonl("few.jsonl", read_jsonl("own.jsonl")[:5]), "-o", "other").err
+
+
+def test_a_template_with_other_numbers_hides_no_repeat(nlp):
+    crowd = [f"ההזמנה שלך על סך {amount} שקלים נשלחה היום" for amount in range(100, 1300)]
+    again = ["היום נשלחה ההזמנה שלך על סך 137 שקלים", "ההזמנה שלך על סך 1,200 שקלים נשלחה היום."]
+    decisions = spacy_hepara.dedup([*crowd, *again], nlp=nlp, threshold=0.6)
+    assert [found.duplicate_of for found in decisions] == [None] * len(crowd) + [37, 1100]
+
+
+def test_dates_typed_otherwise_are_repeats(nlp):
+    texts = [
+        "הדיון יתקיים ב-1.5.2026 בשעה 8:00",
+        "הדיון יתקיים ב-01/05/2026 בשעה 08:00",
+        "הדיון יתקיים ב-10.5.2026 בשעה 8:00",
+    ]
+    assert [found.duplicate_of for found in spacy_hepara.dedup(texts, nlp=nlp)] == [None, 0, None]

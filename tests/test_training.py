@@ -11,6 +11,7 @@ from spacy_hepara import MismatchError, TrainingError
 from spacy_hepara.pipeline.constituency import write_phrases
 from spacy_hepara.pipeline.pair_examples import pair_example
 from spacy_hepara.training.augment import implied_pairs
+from spacy_hepara.training.clusters import cluster_pairs
 from spacy_hepara.training.phrase_trees import project
 from spacy_hepara.training.treebanks import merge_releases, read_treebank
 from spacy_hepara.trees.penn import read_penn, write_penn
@@ -42,10 +43,10 @@ def treebank(tmp_path):
     return tmp_path / "tiny.conllu"
 
 
-def overfit(nlp, examples, tmp_path, steps=60):
+def overfit(nlp, examples, tmp_path, steps=60, optimizer=None):
     fix_random_seed(0)
     nlp.initialize(lambda: examples)
-    optimizer = Adam(0.005)
+    optimizer = optimizer or Adam(0.005)
     losses = [sum(nlp.update(examples, sgd=optimizer).values()) for _ in range(steps)]
     assert losses[-1] < losses[0] / 2
     nlp.to_disk(tmp_path / "trained")
@@ -135,3 +136,26 @@ def test_a_pair_is_implied_only_by_two_paths_that_agree():
         ("q", "r", "same"),
     }
     assert ("p", "z") not in {(pair["a"], pair["b"]) for pair in implied_pairs(pairs[:3])}
+
+
+def test_muon_fits_a_judge_and_its_grades(tmp_path):
+    nlp, grades = fresh("paraphrase"), [0.3, 0.9, 0.1, 0.6]
+    examples = [pair_example(nlp.vocab, a, b, [name], grade=g) for (a, b, name), g in zip(PAIRS, grades, strict=True)]
+    optimizer = spacy.registry.optimizers.get("spacy_hepara.Muon.v1")(0.005)
+    results = list(
+        overfit(nlp, examples, tmp_path, 120, optimizer)
+        .get_pipe("hepara_paraphrase")
+        .compare_many(p[:2] for p in PAIRS)
+    )
+    assert [result.similarity for result in results] == pytest.approx(grades, abs=0.15)
+    assert [result.relation for result in results[1:]] == [name for *_, name in PAIRS[1:]]
+
+
+def test_a_cluster_gives_the_pairs_that_its_classes_imply(tmp_path):
+    (tmp_path / "few.txt").write_text("A held\nA out\n\nM less\nA one\nA two\nA three\nX other\n", encoding="utf-8")
+    found = {(pair["a"], pair["b"]): pair["relation"] for pair in cluster_pairs(tmp_path, "train")}
+    implied = {(a, b): name for a in ("one", "two", "three") for b, name in (("less", "a_adds"), ("other", "conflict"))}
+    implied |= dict.fromkeys([("one", "two"), ("one", "three"), ("two", "three")], "same")
+    assert found.items() <= implied.items()
+    assert (len(found), set(found.values())) == (7, {"same", "a_adds", "conflict"})
+    assert [pair["a"] for pair in cluster_pairs(tmp_path, "dev")] == ["held"]
