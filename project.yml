@@ -28,6 +28,13 @@ workflows:
     - assemble
     - evaluate
     - package
+  judge:
+    - fetch
+    - prepare
+    - start-from-bundle
+    - paraphrase
+    - assemble
+    - evaluate
   thesis:
     - fetch
     - prepare
@@ -106,6 +113,12 @@ commands:
       - "python -m spacy_hepara.training parse-text ${vars.work} --size ${vars.size}"
       - "python -m spacy_hepara.training train configs/encoder.cfg ${vars.work} --size ${vars.size} --gpu-id ${vars.gpu_id}"
     deps: ["configs/encoder.cfg", "${vars.work}/syntax/model-best", "${vars.work}/segmenter/model-best"]
+    outputs: ["${vars.work}/encoder/model-best"]
+
+  - name: start-from-bundle
+    help: "Take every component but the judge from the bundle"
+    script:
+      - "python -m spacy_hepara.training start-from-bundle ${vars.work}"
     outputs: ["${vars.work}/encoder/model-best"]
 
   - name: paraphrase

@@ -1,8 +1,14 @@
 """Time and peak memory of whole commands as their input grows. --runs picks among the functions below."""
 
 import random
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
+import requests
 import srsly
 from common import all_titles, arguments, pairs, process_figures, show, texts
 
@@ -38,14 +44,17 @@ def dated(titles, in_a_day=_ITEMS_IN_A_DAY):
     )
 
 
+def model_option(options):
+    return ["--model", options.model] if options.model else []
+
+
 def run(options, name, rows, *command):
     """Returns the path of the results."""
     folder = options.work / "scale" / name.replace(" ", "-")
     folder.mkdir(parents=True, exist_ok=True)
     source, target = folder / "in.jsonl", folder / "out.jsonl"
     srsly.write_jsonl(source, rows)
-    model = ["--model", options.model] if options.model else []
-    figures = process_figures("-m", "spacy_hepara", *command, source, "--output", target, *model)
+    figures = process_figures("-m", "spacy_hepara", *command, source, "--output", target, *model_option(options))
     with target.open("rb") as lines:
         show(name, **figures, rows_written=sum(1 for _ in lines))
     return target
@@ -85,6 +94,36 @@ def crowded(options):
     show("planted repeats", found_alone=len(wanted), of_those_in_the_crowd=len(wanted & dropped))
 
 
+def others(options):
+    rows = [{"text": text} for text in all_titles(options)[:5000]]
+    entries = run(options, "parse", rows, "parse", "--lines").with_name("in.jsonl")
+    run(options, "search", rows[::5], "search", "--in", entries)
+    run(options, "thesaurus", rows, "thesaurus")
+    run(options, "summarize", rows[:1000], "summarize")
+
+
+def server(options):
+    given = [{"a": a, "b": b} for a, b in texts(pairs(options, "test", "headlines"))]
+    command = [sys.executable, "-m", "spacy_hepara", "serve", "--port", "0", *model_option(options)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
+
+            def rate(path, bodies, clients, count):
+                start = time.perf_counter()
+                with ThreadPoolExecutor(clients) as pool:
+                    for response in pool.map(lambda body: requests.post(address + path, json=body), bodies):
+                        response.raise_for_status()
+                return count / (time.perf_counter() - start)
+
+            rate("/api/compare", given[:5], 1, 5)
+            one, many = rate("/api/compare", given[:100], 1, 100), rate("/api/compare", given[100:400], 16, 300)
+            batch = rate("/api/compare/batch", [{"pairs": given[400:]}], 1, len(given[400:]))
+            show("server, pairs a second", one_client=one, sixteen_clients=many, one_batch=batch)
+        finally:
+            process.terminate()
+
+
 def huge_dedup(options):
     run(options, "dedup huge", ({"text": text} for text in made_texts(options, options.huge)), "dedup")
 
@@ -94,8 +133,11 @@ def huge_mine(options):
 
 
 def main():
-    options = arguments(__doc__, runs="compare,stream,dedup,crowded", huge=1_400_000)
-    runs = {function.__name__: function for function in (compare, stream, dedup, crowded, huge_dedup, huge_mine)}
+    options = arguments(__doc__, runs="compare,stream,dedup,crowded,others,server", huge=1_400_000)
+    runs = {
+        function.__name__: function
+        for function in (compare, stream, dedup, crowded, others, server, huge_dedup, huge_mine)
+    }
     for name in options.runs.split(","):
         runs[name](options)
 

@@ -82,7 +82,7 @@ def write(rows: Any, target: str) -> None:
 
 
 def count_errors(target: str) -> int:
-    column = ray.data.read_parquet(_absolute(target)).select_columns(["error"])
+    column: Any = ray.data.read_parquet(_absolute(target)).select_columns(["error"])
     return sum(len(batch) - batch["error"].null_count for batch in column.iter_batches(batch_format="pyarrow"))
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from ..lexicon import TypedWord
 from .normal import POINTS, normalise
@@ -21,6 +22,7 @@ def skeleton(text: str) -> str:
     return _NOT_SKELETON.sub("", unicodedata.normalize("NFD", normalise(text)))
 
 
+@lru_cache(maxsize=20_000)
 def spelling(word: str) -> str:
     return full_spelling(word) if POINTS.search(unicodedata.normalize("NFD", word)) else normalise(word)
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
@@ -186,11 +185,10 @@ def _unshared(
     """What is left of each list once equal items have cancelled, one against one."""
 
     def left_of(items: Sequence[Item], keys: list[Hashable], others: list[Hashable]) -> list[Item]:
-        spare = Counter(others)
-        left = []
+        spare, left = others.copy(), []
         for item, key in zip(items, keys, strict=True):
-            if spare.get(key):
-                spare[key] -= 1
+            if key in spare:
+                spare.remove(key)
             else:
                 left.append(item)
         return left

@@ -88,7 +88,7 @@ def _mark_likeliest_clashes(matches: Matches, conflicts: np.ndarray, is_conflict
     pairs, items = texts // 2, matches.items[texts, places]
     present = np.zeros((2, *matches.costs.shape), bool)
     present[texts % 2, pairs, items] = True
-    shared = present.all(0)
+    shared = present[0] & present[1]
     eligible = shared[pairs, items] | (matches.leaves[texts, places, leaf.FLAGS] & leaf.NEGATOR > 0)
     odds = np.full(shared.shape, -np.inf)
     np.maximum.at(odds, (pairs[eligible], items[eligible]), conflicts[texts, places][eligible])

@@ -18,7 +18,7 @@ from ..trees.encoding import Encoding, Passage
 
 # Texts up to this many leaves are matched whole; longer ones sentence by sentence.
 _LONGEST_WHOLE = 64
-_BATCH_CELLS = 60_000
+_BATCH_CELLS = 30_000
 
 
 @dataclass(frozen=True)

@@ -137,6 +137,14 @@ def parse_text(work: Path, sentences: int = 30_000, name: str = "parsed", size: 
 
 
 @app.command()
+def start_from_bundle(work: Path) -> None:
+    """Take every component but the judge from the bundle."""
+    from .assemble import start_from_bundle
+
+    start_from_bundle(work)
+
+
+@app.command()
 def augment(data: Path, work: Path, size: float = 1.0) -> None:
     """Make further training pairs."""
     from .augment import augment_pairs

@@ -8,7 +8,8 @@ from spacy.language import Language
 from spacy.util import load_config
 
 from ..about import __version__
-from ..pipeline.bundle import load
+from ..errors import TrainingError
+from ..pipeline.bundle import BUNDLE, load
 
 _META = {
     "name": "hepara",
@@ -34,6 +35,15 @@ def assemble(work: Path, treebanks: list[str]) -> Language:
     if "hepara_constituency" in nlp.pipe_names:
         nlp.disable_pipe("hepara_constituency")
     return nlp
+
+
+def start_from_bundle(work: Path) -> None:
+    """Let the bundled components stand in for the steps that train them, all but the judge's."""
+    folders = [work / "vectors" / "table", *(work / step / "model-best" for step in _TRAINED[:-1])]
+    if taken := [folder for folder in folders if folder.exists()]:
+        raise TrainingError(f"{taken[0]} holds a pipeline already. Name another folder with --vars.work.")
+    for folder in folders:
+        shutil.copytree(BUNDLE, folder)
 
 
 def replace_folder(nlp: Language, folder: Path) -> None:

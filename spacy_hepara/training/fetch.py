@@ -9,11 +9,11 @@ from xml.etree.ElementTree import ParseError
 
 import requests
 import urllib3
-from tqdm import tqdm
 
 from ..errors import TrainingError
 from ..files.destination import open_destination
 from ..files.writers import write_lines
+from ..progress import progress
 from .wikipedia import paragraphs
 
 _TIMEOUT_SECONDS = 60
@@ -36,7 +36,7 @@ def read_sources(path: Path) -> list[Source]:
 
 def fetch(sources: list[Source], folder: Path, *, wikipedia_words: int, mirror: str | None = None) -> None:
     """Sound files are kept. A `mirror` stands in for the scheme and host of every address."""
-    for source in tqdm(sources, desc="Fetching", disable=None):
+    for source in progress(sources, "Fetching", " files"):
         target = folder / source.path
         if target.exists() and not _fault(source, target):
             continue

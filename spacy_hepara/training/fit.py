@@ -9,7 +9,7 @@ from spacy.util import load_config
 _FEWEST_STEPS = 20
 
 
-def fit(config: Path, output: Path, work: Path, size: float, gpu_id: int = -1, **overrides: Any) -> None:
+def fit(config: Path, output: Path, work: Path, size: float, gpu_id: Any = -1, **overrides: Any) -> None:
     training = load_config(config)["training"]
     steps = max(_FEWEST_STEPS, round(size * training["max_steps"]))
     # spaCy saves only after an evaluation, so one must fall on the last step.

@@ -11,12 +11,12 @@ from typing import TypeVar
 import spacy
 import srsly
 from spacy.tokens import Doc
-from tqdm import tqdm
 
 from ..errors import TrainingError
 from ..hebrew.normal import is_hebrew, normalise
 from ..hebrew.tokens import token_spans
 from ..pipeline.docs import CONVENTIONS_KEY
+from ..progress import progress
 from .treebanks import merge_releases, read_treebank, save_docs, sentence_key, treebank_files
 
 Item = TypeVar("Item")
@@ -53,7 +53,7 @@ def prepare_text(data: Path, corpus: Path, headlines: Sequence[str], size: float
     random.Random(0).shuffle(lines)
     (corpus / "raw.txt").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     counts: Counter[str] = Counter()
-    for normal in map(normalise, tqdm(lines, desc="Counting words", disable=None)):
+    for normal in map(normalise, progress(lines, "Counting words", " lines")):
         counts.update(normal[start:end] for start, end in token_spans(normal))
     srsly.write_json(corpus / "word-counts.json", {word: count for word, count in counts.items() if is_hebrew(word)})
 

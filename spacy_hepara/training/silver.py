@@ -7,12 +7,12 @@ from typing import Any, cast
 
 import spacy
 from spacy.tokens import DocBin
-from tqdm import tqdm
 
 from ..batches import batches
 from ..hebrew.surface import Surface
 from ..parse import Parse
 from ..pipeline.docs import parsed_doc
+from ..progress import progress
 from .treebanks import save_docs
 
 _DEV_SENTENCES = 500
@@ -39,7 +39,7 @@ def parse_raw_text(work: Path, sentences: int, name: str) -> None:
     parse, vocab = load_parser(work), spacy.blank("he").vocab
     with (work / "corpus" / "raw.txt").open(encoding="utf-8") as lines:
         texts = list(islice(short_sentences(lines), sentences + _DEV_SENTENCES))
-    shown = tqdm(texts, desc="Parsing", disable=None)
+    shown = progress(texts, "Parsing", " sentences")
     docs = (parsed_doc(vocab, found) for batch in batches(shown, 1024, len) for found in parse(batch))
     if (work / "constituency").exists():
         docs = spacy.load(work / "constituency" / "model-best").get_pipe("hepara_constituency").pipe(docs)  # type: ignore[attr-defined]

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy.util import minibatch
-from tqdm import tqdm
 
 from ...hebrew.normal import is_hebrew
 from ...parse import Words
 from ...pipeline.lookup import vector_key
 from ...pipeline.segmenter import Segmenter
+from ...progress import progress
 
 SEGMENTED = "segmented.txt"
 _COUNTS = "counts.json"
@@ -42,7 +42,7 @@ def segment_corpus(lines: Iterable[str], segmenter: Segmenter, folder: Path) -> 
     (folder / _COUNTS).unlink(missing_ok=True)
     counters: dict[str, Counter[str]] = {"words": Counter(), "affixed": Counter()}
     with (folder / SEGMENTED).open("w", encoding="utf-8", newline="\n") as output:
-        for batch in minibatch(tqdm(lines, desc="Segmenting", unit=" lines", disable=None), size=1000):
+        for batch in minibatch(progress(lines, "Segmenting", " lines"), size=1000):
             for words in segmenter.segment(batch):
                 keys = vector_key(" ".join(words.norms)).split(" ") if words.norms else []
                 output.writelines(" ".join(keys[start:end]) + "\n" for start, end in words.sentences())

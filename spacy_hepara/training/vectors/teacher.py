@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 from sentence_transformers import SentenceTransformer
-from tqdm import tqdm
 
 from ...hebrew.lists import read_list
+from ...progress import progress
 from .corpus import Counts
 from .relations import wordnet_synsets
 from .table import WordTable
@@ -31,7 +31,7 @@ def embed_words(words: Sequence[str], teacher: str, cache: Path) -> WordTable:
         model = SentenceTransformer(teacher)
         # Words of one length in pieces need no padding.
         missing.sort(key=lambda word: len(model.tokenizer.tokenize(word)))
-        for start in tqdm(range(0, len(missing), _WORDS_BETWEEN_SAVES), desc="Asking the teacher", disable=None):
+        for start in progress(range(0, len(missing), _WORDS_BETWEEN_SAVES), "Asking the teacher", " batches"):
             batch = missing[start : start + _WORDS_BETWEEN_SAVES]
             known.update(zip(batch, model.encode(batch, batch_size=128).astype(np.float16), strict=True))
             WordTable(list(known), np.stack(list(known.values()))).save(cache)
