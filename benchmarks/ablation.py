@@ -1,4 +1,4 @@
-"""What each part is worth. Every row trains a judge briefly, so compare rows with the first, not the bundle."""
+"""What each part is worth. Every row trains one small judge briefly, so compare rows with the first, not the bundle."""
 
 import dataclasses
 from pathlib import Path
@@ -13,7 +13,7 @@ from spacy_hepara.training.measure import pair_figures
 from spacy_hepara.training.thesis import save_ranking_table
 
 ENCODER = "components.hepara_encoder"
-JUDGE = {"training.max_steps": 1200, "training.eval_frequency": 1200}
+JUDGE = {"components.hepara_paraphrase.model.members": 1, "training.max_steps": 1200, "training.eval_frequency": 1200}
 
 
 def without_tree(parse):

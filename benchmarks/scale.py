@@ -15,6 +15,7 @@ from common import all_titles, arguments, pairs, process_figures, show, texts
 import spacy_hepara
 
 _ITEMS_IN_A_DAY = 2000
+_HAS_HEBREW = re.compile("[א-ת]")
 _TEMPLATE = "ההזמנה שלך על סך {} שקלים נשלחה היום מהמחסן"
 _REWORDED = "היום נשלחה מהמחסן ההזמנה שלך על סך {} שקלים"
 
@@ -31,7 +32,7 @@ def made_texts(options, count):
                         yield " ".join(piece)
                         start += len(piece)
 
-    found = list(islice(pieces(), count))
+    found = list(islice(filter(_HAS_HEBREW.search, pieces()), count))
     if len(found) < count:
         raise SystemExit(f"The raw text gives only {len(found):,} pieces.")
     return found

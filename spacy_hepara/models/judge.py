@@ -40,7 +40,7 @@ class MatchJudge(nn.Module):
         lemmas = (32768, 32) if reads_trees else (8192, width // 4)
         self.aligners = nn.ModuleList(Aligner(vector_width, width, lemmas) for _ in range(members))
         self.readers = nn.ModuleList((TreeReader if reads_trees else FlatReader)(width) for _ in range(members))
-        self.similarity = Grader(vector_width, width) if reads_trees else blended_similarity
+        self.grader = Grader(vector_width, width) if reads_trees else blended_similarity
         # A network is too sure of itself on pairs that it has not seen.
         self.temperature = temperature
 
@@ -54,17 +54,20 @@ class MatchJudge(nn.Module):
         links = together * (shares + 1e-4)
         links = links / links.sum(2, keepdim=True).clamp(min=1e-9)
         readings = [
-            read(evidence, own, links if targets is None else _with_gradient(links, own.shares))
-            for read, own in zip(self.readers, alignments, strict=True)
+            reader(evidence, own, links if targets is None else _with_gradient(links, own.shares))
+            for reader, own in zip(self.readers, alignments, strict=True)
         ]
         relations = _mean([(reading.logits / self.temperature).softmax(1) for reading in readings])
-        similarity = self.similarity(evidence, alignments[0]._replace(weights=weights), links, relations)
+        read = evidence, alignments[0]._replace(weights=weights), links, relations
+        grades = self.grader(*read)
         if targets is None:
-            return Verdicts(relations, similarity, items, costs, exact, _mean([read.conflicts for read in readings]))
+            # What graded pairs teach holds less well on other kinds of text, so the fixed blend keeps half the say.
+            similarity = (grades + blended_similarity(*read)) / 2
+            return Verdicts(relations, similarity, items, costs, exact, _mean([own.conflicts for own in readings]))
         loss = _mean([_loss(reading, targets.allowed) for reading in readings])
         loss = loss + _mean([_link_loss(evidence, own.shares, targets.groups) for own in alignments])
         graded = ~targets.grades.isnan()
-        return loss + _GRADE_WEIGHT * (similarity[graded] - targets.grades[graded]).square().sum() / len(graded)
+        return loss + _GRADE_WEIGHT * (grades[graded] - targets.grades[graded]).square().sum() / len(graded)
 
 
 def _mean(tensors: list[Tensor]) -> Tensor:

@@ -22,13 +22,16 @@ def blended_similarity(evidence: Evidence, alignment: Alignment, links: Tensor, 
 
 
 class Grader(nn.Module):
-    """The same ingredients and the texts' mean vectors, weighed as graded pairs teach. It changes no verdict."""
+    """The same ingredients and the texts' mean vectors, weighed as graded pairs teach. It changes no verdict.
+
+    It is not told the texts' lengths, which give away the grades of written pairs and of no others.
+    """
 
     def __init__(self, vector_width: int, width: int) -> None:
         super().__init__()
         self.importance = nn.Linear(width + vector_width + leaf.FLAG_COUNT + 1, 2)
         self.likeness = perceptron(FEATURES + PAIR_WIDTH, 16, 1)
-        self.blend = nn.Linear(11, 1)
+        self.blend = nn.Linear(10, 1)
         for layer in (self.importance, self.likeness[2], self.blend):
             nn.init.zeros_(layer.weight)  # type: ignore[arg-type]
 
@@ -46,9 +49,8 @@ class Grader(nn.Module):
         covered, matched = ((in_cover * share).sum(1).view(-1, 2) for share in (best, links.sum(2)))
         means = normalize((in_mean[:, None] @ evidence.vectors)[:, 0])
         cosine = (means[::2] * means[1::2]).sum(1)
-        size = evidence.lengths.log().view(-1, 2).mean(1) - 2.5
         same, a_adds, b_adds, *others = relations.detach().unbind(1)
-        parts = [covered.amin(1), covered.amax(1), matched.mean(1), cosine, size, same, a_adds + b_adds, *others]
+        parts = [covered.amin(1), covered.amax(1), matched.mean(1), cosine, same, a_adds + b_adds, *others]
         return (3 * (covered.mean(1) + cosine / 2 - 1) + self.blend(torch.stack(parts, dim=1))[:, 0]).sigmoid()
 
 

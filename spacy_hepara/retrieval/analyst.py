@@ -1,6 +1,7 @@
 """Analyses each text once, keeps it small, and judges pairs of what it has kept."""
 
 import json
+import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ Kept = TypeVar("Kept")
 
 # An encoding is twenty times the size of its parse and quick to make again, so only recent ones are kept.
 _MOST_KEPT_LEAVES = 120_000
-_FORMAT = 1
+_FORMAT = 2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,16 +37,16 @@ class Analysed:
     vector: np.ndarray
 
     def parse(self) -> Parse:
-        words, *annotation = json.loads(self.packed)
+        words, *annotation = json.loads(zlib.decompress(self.packed))
         return Parse(Words(self.text, *words), *annotation)
 
 
 def _pack(parse: Parse) -> bytes:
     words = parse.words
     tokens = [words.starts, words.ends, words.norms, words.sentence_starts]
-    return json.dumps(
-        [tokens, parse.pos, parse.morphs, parse.lemmas, parse.heads, parse.deps], ensure_ascii=False
-    ).encode("utf-8", "surrogatepass")
+    written = json.dumps([tokens, parse.pos, parse.morphs, parse.lemmas, parse.heads, parse.deps], ensure_ascii=False)
+    # A small window is far quicker to set up, and a sentence needs no more.
+    return zlib.compress(written.encode("utf-8", "surrogatepass"), level=1, wbits=11)
 
 
 class Analyst:

@@ -10,9 +10,10 @@ LEAST_COSINE = 0.3
 
 
 class CandidateIndex:
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, breadth: int = 96) -> None:
+        """`breadth` is how many nodes a search keeps in view. Very near neighbours need few."""
         self._graph = Index(
-            ndim=width, metric="cos", dtype="i8", connectivity=16, expansion_add=96, expansion_search=96
+            ndim=width, metric="cos", dtype="i8", connectivity=16, expansion_add=breadth, expansion_search=breadth
         )
 
     def __len__(self) -> int:
