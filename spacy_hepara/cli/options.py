@@ -39,6 +39,7 @@ def load_pipeline(model: str | None, trees: str | None = None, gpu_id: int = -1)
         nlp = load(model)
     finally:
         gc.freeze()
+        gc.set_threshold(50_000)
         gc.enable()
     if trees:
         component(nlp, "hepara_paraphrase").encoder.trees = trees

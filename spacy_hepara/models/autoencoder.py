@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
+from ..jit import kernel
 from ..trees.tree import BinaryTree
 
 
@@ -22,18 +23,23 @@ class ForestBatch(NamedTuple):
 
 
 def forest_batch(trees: Sequence[BinaryTree], leaf_vectors: np.ndarray) -> ForestBatch:
-    heights: list[int] = []
-    children = []
-    for tree in trees:
-        joined = (tree.children + len(heights)).tolist()
-        heights += [0] * tree.n_leaves
-        for left, right in joined:
-            heights.append(1 + max(heights[left], heights[right]))
-        children += joined
-    levels = np.array(heights, np.int64)
+    sizes, joins = np.array([len(tree) for tree in trees]), np.array([len(tree.children) for tree in trees])
+    children = np.concatenate([tree.children for tree in trees]) + (sizes.cumsum() - sizes).repeat(joins)[:, None]
+    levels = _heights(children, sizes, joins)
     order = np.argsort(np.argsort(levels, kind="stable"))
-    by_level = np.array(children, np.int64).reshape(-1, 2)[np.argsort(levels[levels > 0], kind="stable")]
+    by_level = children[np.argsort(levels[levels > 0], kind="stable")]
     return ForestBatch(leaf_vectors, order[by_level], np.bincount(levels, minlength=1).cumsum(), order)
+
+
+@kernel
+def _heights(children: np.ndarray, sizes: np.ndarray, joins: np.ndarray) -> np.ndarray:
+    heights, end, row = np.zeros(sizes.sum(), np.int64), 0, 0
+    for tree in range(len(sizes)):
+        end += sizes[tree]
+        for node in range(end - joins[tree], end):
+            heights[node] = 1 + max(heights[children[row, 0]], heights[children[row, 1]])
+            row += 1
+    return heights
 
 
 class RecursiveAutoencoder(nn.Module):

@@ -37,7 +37,7 @@ class VectorLookup:
     def __init__(self, table: Vectors) -> None:
         self.table = table
         self.width: int = table.shape[1]
-        self._cache: dict[str, np.ndarray] = {}
+        self._cache: dict[str, bytes] = {}
 
     @cached_property
     def fingerprint(self) -> str:
@@ -48,8 +48,9 @@ class VectorLookup:
             self._cache = {}
         known = self._cache
         if missing := list(set(norms).difference(known)):
-            known.update(zip(missing, self._compute(missing), strict=True))
-        return np.array([known[norm] for norm in norms], np.float32).reshape(len(norms), self.width)
+            known.update(zip(missing, map(bytes, self._compute(missing).astype(np.float32)), strict=True))
+        joined = bytearray().join([known[norm] for norm in norms])
+        return np.frombuffer(joined, np.float32).reshape(len(norms), self.width)
 
     def _compute(self, norms: list[str]) -> np.ndarray:
         if self.table.mode == "floret":

@@ -41,7 +41,7 @@ class Segmenter(HeparaPipe):
             spans = [sentences[index] for index in bucket]
             batch, splits = self._batch([surfaces[text].tokens.norms[start:end] for text, start, end in spans])
             (slots,) = self.model.predict((batch,))
-            affixes = iter(splits.affixes[splits.bounds[batch.words] + slots].tolist())
+            affixes = zip(*splits.affixes[splits.bounds[batch.words] + slots].T.tolist(), strict=True)
             for text, start, end in spans:
                 norms = surfaces[text].tokens.norms
                 for token, (prefix, suffix) in zip(range(start, end), affixes, strict=False):

@@ -68,14 +68,16 @@ class Syntax(HeparaPipe):
         sentences = [(parse, *span) for parse in parses for span in parse.words.sentences()]
         for bucket in length_buckets([end - start for _, start, end in sentences], _BATCH_TOKENS):
             spans = [sentences[index] for index in bucket]
-            tags, rules, heads, deps = (part.tolist() for part in self.model.predict((self._batch(spans),)))
+            found = self.model.predict((self._batch(spans),))
+            # One flat list of rules, since a list for each word would keep the garbage collector busy.
+            (tags, rules, heads, deps), offered = (part.ravel().tolist() for part in found), found[1].shape[1]
             row = 0
             for parse, start, end in spans:
                 for word in range(start, end):
                     parse.heads[word] = head = start + heads[row]
                     parse.deps[word] = "ROOT" if head == word else dep_names[deps[row]]
                     if not self.reads_tags:
-                        self._tag(parse, word, tags[row], rules[row])
+                        self._tag(parse, word, tags[row], rules[row * offered : (row + 1) * offered])
                     row += 1
 
     def _tag(self, parse: Parse, word: int, tag: int, rules: list[int]) -> None:

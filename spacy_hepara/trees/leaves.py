@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
@@ -96,13 +97,13 @@ def describe_leaves(parse: Parse, leaves: Leaves, lexicon: Lexicon) -> np.ndarra
             row[FLAGS] = (row[FLAGS] | NUMBER) & ~FUNCTION
         if word and words.starts[word] == words.ends[word - 1] and not is_punctuation(norms[word - 1]):
             row[FLAGS] |= GLUED
-    return np.array(rows, np.int64).reshape(-1, COLUMNS)
+    return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * COLUMNS).reshape(-1, COLUMNS)
 
 
 @lru_cache(maxsize=50_000)
 def _describe_word(lexicon: Lexicon, norm: str, lemma: str, pos: str, morph: str, dep: str) -> Sequence[int]:
     lemma = lemma.lower() if lemma and norm[0].isalpha() else norm
-    features = dict(feature.split("=", 1) for feature in morph.split("|") if feature)
+    tense, agreement, is_passive = _describe_morphology(morph)
     loose = lexicon.loose_spelling(norm)
     negator = lexicon.is_negator(norm, lemma, dep)
     padded = f"<{loose[:30]}>"
@@ -110,16 +111,22 @@ def _describe_word(lexicon: Lexicon, norm: str, lemma: str, pos: str, morph: str
     row[:GRAMS] = map(key, (norm, lemma, loose, lexicon.loose_spelling(lemma), lexicon.root(lemma)))
     row[GRAMS] = sum({1 << key(padded[at : at + 2]) % 63 for at in range(len(padded) - 1)})
     row[POS], row[DEP], row[LENGTH] = key(pos), key(dep), len(norm)
-    row[TENSE] = key(f"{features.get('Tense')} {features.get('VerbForm') == 'Inf'}")
-    row[AGREEMENT] = key(f"{features.get('Gender')} {features.get('Number')}")
+    row[TENSE], row[AGREEMENT] = tense, agreement
     row[FLAGS] = (
         NEGATOR * negator
         | NAME * lexicon.is_name(norm, pos)
         | FUNCTION * (pos in _FUNCTION_POS and not negator)
-        | PASSIVE * (features.get("Voice") in ("Pass", "Mid"))
+        | PASSIVE * is_passive
         | DIGITS * any(map(str.isdigit, norm))
     )
     return tuple(row)
+
+
+@lru_cache(maxsize=4096)
+def _describe_morphology(morph: str) -> tuple[int, int, bool]:
+    features = dict(feature.split("=", 1) for feature in morph.split("|") if feature)
+    tense = key(f"{features.get('Tense')} {features.get('VerbForm') == 'Inf'}")
+    return tense, key(f"{features.get('Gender')} {features.get('Number')}"), features.get("Voice") in ("Pass", "Mid")
 
 
 def _describe_number(value: Decimal) -> tuple[int, int, int]:

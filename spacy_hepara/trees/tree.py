@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -57,4 +58,5 @@ class TreeBuilder:
         """Join what is still apart, such as the sentences."""
         if tops:
             self.join_balanced(sorted(tops, key=self.ranges.__getitem__))
-        return BinaryTree(*(np.array(rows, np.int32).reshape(-1, 2) for rows in (spans, self.children, self.ranges)))
+        flat = (np.fromiter(chain.from_iterable(rows), np.int32) for rows in (spans, self.children, self.ranges))
+        return BinaryTree(*(array.reshape(-1, 2) for array in flat))
