@@ -5,9 +5,11 @@ Our networks are small and half the work is outside them, so whole parts side by
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 from typing import TypeVar
 
 import torch
+from thinc.api import get_current_ops
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,12 +23,25 @@ def in_threads(work: Callable[[Sequence[Item]], list[Result]], items: Sequence[I
     """The results of `work` on consecutive parts of `items`, joined."""
     cores = torch.get_num_threads()
     count = min(cores, _MOST_PARTS, len(items) // _SMALLEST_PART)
-    if count < 2:
+    # A new thread would not know which GPU was chosen.
+    if count < 2 or get_current_ops().device_type != "cpu":
         return work(items)
     parts = [items[part * len(items) // count : (part + 1) * len(items) // count] for part in range(count)]
-    try:
-        with ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(cores // count,)) as pool:
-            return [result for results in pool.map(work, parts) for result in results]
-    finally:
-        # The workers' setting would otherwise become the default of every later thread.
-        torch.set_num_threads(cores)
+    started = Barrier(count + 1)
+
+    def take_a_share() -> None:
+        torch.get_num_threads()  # or torch would apply its default later, over this setting
+        torch.set_num_threads(cores // count)
+        started.wait()
+
+    with ThreadPoolExecutor(count, initializer=take_a_share) as pool:
+        try:
+            done = pool.map(work, parts)
+            started.wait()
+        except BaseException:
+            started.abort()
+            raise
+        finally:
+            # The workers' setting has also become the default of every later thread.
+            torch.set_num_threads(cores)
+        return [result for results in done for result in results]

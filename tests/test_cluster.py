@@ -71,6 +71,8 @@ def test_dedup_equals_one_machine_though_a_worker_dies(cluster, hepara, nlp, con
     assert (outcome.code, len(killed)) == (0, 1)
     expected = [None if found.keep else 10 + found.duplicate_of for found in spacy_hepara.dedup(texts, nlp=nlp)]
     assert [row["duplicate_of"] for row in read_rows(tmp_path / "out")] == expected
+    twice = write_parts(tmp_path / "twice", [{"id": row % 3, "text": f"ירדו {row} טיפות"} for row in range(4)])
+    assert "a different value in every row" in hepara("cluster", "dedup", twice, "-o", "new").err
 
 
 def test_compare_equals_one_machine(cluster, hepara, judge, contrast, tmp_path):
@@ -89,8 +91,10 @@ def test_compare_equals_one_machine(cluster, hepara, judge, contrast, tmp_path):
 
 def test_mining_equals_one_machine(cluster, hepara, nlp, contrast, tmp_path):
     titles = list(dict.fromkeys(row[side] for row in contrast for side in "ab"))
-    headlines = [Headline(f"s{row % 3}", "", title, "", 1.7e9 + 5000 * row) for row, title in enumerate(titles)]
-    rows = [{"title": h.title, "source": h.source, "published": datetime.fromtimestamp(h.time, UTC)} for h in headlines]
+    headlines = [Headline(str(row % 3), "", title, "", 1.7e9 + 5000 * row) for row, title in enumerate(titles)]
+    rows = [
+        {"title": h.title, "source": int(h.source), "published": datetime.fromtimestamp(h.time, UTC)} for h in headlines
+    ]
     assert hepara("cluster", "mine", write_parts(tmp_path / "in", rows), "-o", "out").code == 0
     names = ["a", "b", "predicted", "a_published", "b_source"]
     expected = [pair.columns(TimeReader().zone) for pair in mine(headlines, nlp=nlp)]

@@ -11,7 +11,7 @@ from strategies import sentences
 from spacy_hepara import TextError
 from spacy_hepara.comparison import LABEL_OF
 from spacy_hepara.limits import MAX_TEXT_CHARACTERS
-from spacy_hepara.matching.constraints import clashing_numbers
+from spacy_hepara.matching.constraints import Constraints, clashing_numbers
 from spacy_hepara.matching.sides import Side
 
 REPORT = [
@@ -222,3 +222,11 @@ def test_threads_change_no_result(judge, contrast):
 def test_only_a_fair_rounding_keeps_two_counts_from_clashing(judge, first, second, clash):
     texts = judge.encoder.encode([f"החברה פיטרה {first} עובדים", f"החברה פיטרה {second} עובדים"])
     assert bool(clashing_numbers(*(Side(text.whole(), np.arange(len(text.leaves))) for text in texts))) == clash
+
+
+def test_an_opposite_is_left_to_the_judge_where_the_roles_moved_too(judge):
+    rules = Constraints(judge.encoder.lexicon, judge.tables)
+    texts = judge.encoder.encode(["המחיר עלה אחרי המס", "המחיר עלה לפני המס", "המס עלה לפני המחיר"])
+    first, opposite, converse = (Side(text.whole(), np.arange(len(text.leaves))) for text in texts)
+    assert rules.lone_difference(first, opposite).relation == "conflict"
+    assert rules.lone_difference(first, converse) is None

@@ -200,3 +200,7 @@ def test_dates_typed_otherwise_are_repeats(nlp):
         "הדיון יתקיים ב-10.5.2026 בשעה 8:00",
     ]
     assert [found.duplicate_of for found in spacy_hepara.dedup(texts, nlp=nlp)] == [None, 0, None]
+
+
+def test_a_pointed_number_word_hides_no_repeat(nlp):
+    assert keepers(["שְׁמֹנָה אנשים נפצעו בתאונה", "שמונה אנשים נפצעו בתאונה"], nlp) == [None, 0]

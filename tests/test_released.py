@@ -1,12 +1,14 @@
 """What users stored with a release still opens. The files under released/ were written by that release."""
 
 import json
+import shutil
 
 import pytest
 import spacy
 from conftest import ACTIVE, PASSIVE, ROOT
 from spacy.tokens import DocBin
 
+from spacy_hepara import SearchIndex
 from spacy_hepara.pipeline.bundle import BUNDLED_JUDGES
 
 RELEASES = sorted((ROOT / "tests" / "released").iterdir())
@@ -31,3 +33,10 @@ def test_a_judge_that_a_user_trained_answers_as_it_did(release):
     then = json.loads((release / "comparison.json").read_text(encoding="utf-8"))
     assert (result.score, result.similarity) == pytest.approx((then["score"], then["similarity"]), abs=1e-4)
     assert [(link.a, link.b) for link in result.match] == [(link["a"], link["b"]) for link in then["match"]]
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_a_stored_index_is_searched(nlp, release, tmp_path):
+    index = SearchIndex.load(shutil.copy(release / "index.db", tmp_path), nlp)
+    (hits,) = index.search([PASSIVE])
+    assert [(hit.columns, hit.comparison.b) for hit in hits] == [({"row": 7}, ACTIVE)]

@@ -11,13 +11,13 @@ from ..comparison import Comparison
 from ..errors import TextError
 from ..progress import progress
 from ..retrieval.analyst import Analyst
-from ..retrieval.index import CANDIDATES, CandidateIndex
+from ..retrieval.index import CANDIDATES, LEAST_COSINE, CandidateIndex
 from ..retrieval.neighbours import stack
 from .repeats import Prepared, RepeatTest, prepare
 
 THRESHOLD = 0.9
 _BLOCK = 1024
-_LEAST_COSINE, _BREADTH = 0.4, 48
+_LEAST_COSINE_OF_EQUALS, _BREADTH = 0.4, 48
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +86,7 @@ class RepeatSearch:
         self.errors = {text: str(found) for text, found in prepared.items() if isinstance(found, TextError)}
         self.texts = {text: found for text, found in prepared.items() if isinstance(found, Prepared)}
         self.test = RepeatTest(analyst, self.texts, threshold, subsumed)
+        self.least_cosine = LEAST_COSINE if subsumed else _LEAST_COSINE_OF_EQUALS
 
     def _keyed(self, texts: Sequence[str], groups: Iterable[Hashable] | None) -> Iterator[tuple[int, str, Hashable]]:
         for row, (text, group) in enumerate(zip(texts, [None] * len(texts) if groups is None else groups, strict=True)):
@@ -167,9 +168,9 @@ class RepeatSearch:
         candidates = self._nearest(keepers, vectors)
         if grow:
             cosines = np.tril(vectors @ vectors.T, -1)
-            for row in np.flatnonzero(cosines.max(1) >= _LEAST_COSINE):
+            for row in np.flatnonzero(cosines.max(1) >= self.least_cosine):
                 line = cosines[row]
-                close = np.flatnonzero(line >= _LEAST_COSINE)
+                close = np.flatnonzero(line >= self.least_cosine)
                 nearest = close[np.argsort(-line[close], kind="stable")[:CANDIDATES]]
                 candidates[row] += [(texts[at], line[at]) for at in nearest]
         return {
@@ -188,5 +189,5 @@ class RepeatSearch:
             keepers.index.add(list(range(first, first + len(texts))), self._vectors(texts))
             keepers.indexed += texts
         keepers.waiting = []
-        found = keepers.index.nearest(vectors, least=_LEAST_COSINE)
+        found = keepers.index.nearest(vectors, least=self.least_cosine)
         return [[(keepers.indexed[number], cosine) for number, cosine in near] for near in found]

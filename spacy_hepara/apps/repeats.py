@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ..comparison import Comparison, Relation
 from ..errors import TextError
+from ..hebrew.normal import POINTS
+from ..hebrew.typed import spelling
 from ..retrieval.analyst import Analysed, Analyst
 from ..trees.encoding import Encoding
 from .facts import Facts, facts_of, numbers_key
@@ -27,7 +29,11 @@ class Prepared(NamedTuple):
 
 def prepare(analyst: Analyst, texts: Iterable[str]) -> Iterator[Prepared | TextError]:
     def with_facts(analysed: Analysed, encoding: Encoding) -> Prepared:
-        return Prepared(analysed, marshal.dumps(tuple(facts_of(encoding, analyst.embed))), numbers_key(encoding))
+        facts = marshal.dumps(tuple(facts_of(encoding, analyst.embed)))
+        if POINTS.search(encoding.text):
+            # A pointed number word lacks vowel letters, and is known only in its full spelling.
+            (encoding,) = analyst.encoder.encode([" ".join(map(spelling, encoding.text.split()))])
+        return Prepared(analysed, facts, numbers_key(encoding))
 
     return analyst.analyse_into(with_facts, texts)
 

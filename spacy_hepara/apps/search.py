@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 from spacy.language import Language
 
 from ..batches import batches
@@ -95,7 +94,7 @@ class SearchIndex:
             database.execute("DELETE FROM entries")
             database.execute("DELETE FROM graph")
             rows = (
-                (number, entry.text, json.dumps(values), entry.packed, entry.vector.tobytes())
+                (number, entry.text, json.dumps(values), *entry.to_stored())
                 for number, (entry, values) in enumerate(self._entries)
             )
             database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
@@ -110,8 +109,7 @@ class SearchIndex:
             graph = database.execute("SELECT data FROM graph WHERE analysis = ?", (index.analyst.signature,)).fetchone()
         if graph and rows:
             index._entries = [
-                (Analysed(text, parse, np.frombuffer(vector, np.float16)), json.loads(values))
-                for text, values, parse, vector in rows
+                (Analysed.from_stored(text, parse, vector), json.loads(values)) for text, values, parse, vector in rows
             ]
             index._index.from_bytes(graph[0])
         else:

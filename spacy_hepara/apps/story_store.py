@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from ..files.database import open_database
 from ..retrieval.analyst import Analysed
 
@@ -52,14 +50,7 @@ class StoryStore:
         return self.database.execute("SELECT coalesce(max(story) + 1, 0) FROM items").fetchone()[0]
 
     def add(self, key: str, time: float, text: Analysed, placement: Placement, analysis: str) -> None:
-        values = (
-            placement.story,
-            placement.first,
-            json.dumps(placement.adds),
-            analysis,
-            text.packed,
-            text.vector.tobytes(),
-        )
+        values = (placement.story, placement.first, json.dumps(placement.adds), analysis, *text.to_stored())
         self.database.execute(
             "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)", (key, time, text.text, *values)
         )
@@ -70,11 +61,7 @@ class StoryStore:
             "SELECT time, story, title, analysis, parse, vector FROM items WHERE time >= ? AND time < ? ORDER BY rowid"
         )
         for time, story, title, its_analysis, parse, vector in self.database.execute(query, (start, end)):
-            yield (
-                time,
-                story,
-                Analysed(title, parse, np.frombuffer(vector, np.float16)) if its_analysis == analysis else title,
-            )
+            yield (time, story, Analysed.from_stored(title, parse, vector) if its_analysis == analysis else title)
 
     def is_delivered(self, key: str) -> bool:
         return bool(self.database.execute("SELECT 1 FROM items WHERE key = ? AND delivered", (key,)).fetchone())

@@ -25,11 +25,15 @@ def dedup(
 ) -> int:
     """Rows count in the order of their ids, and `duplicate_of` is an id. Returns the count of rows with an `error`."""
     rows = read(source, [text], [row_id, *([within] if within else [])])
-    parts = _FEWEST_PARTS + rows.count() // _ROWS_IN_A_PART
+    count = rows.count()
+    ids = rows.select_columns([row_id]).map_batches(lambda batch: batch.drop_null(), batch_format="pyarrow")
+    if ids.groupby(row_id).count().count() < count:
+        raise FileError(f"The column {row_id!r} must hold a different value in every row.")
+    parts = _FEWEST_PARTS + count // _ROWS_IN_A_PART
 
     def analyse(batch: pa.Table) -> pa.Table:
         texts = texts_of(batch, text)
-        groups = [str(value).strip() for value in batch[within].to_pylist()] if within else [""] * len(texts)
+        groups = [group.strip() for group in texts_of(batch, within)] if within else [""] * len(texts)
         found = list(prepare(worker_analyst(model), texts))
         good = [row if isinstance(row, Prepared) else None for row in found]
         keys = (row and block_key(row, group, subsumed) for row, group in zip(good, groups, strict=True))
@@ -49,9 +53,7 @@ def dedup(
 
     def decide(part: pa.Table) -> pa.Table:
         part = part.sort_by("id")
-        ids, texts = part["id"].to_pylist(), part["text"].to_pylist()
-        if None in ids or len(set(ids)) < len(ids):
-            raise FileError(f"The column {row_id!r} must hold a different value in every row.")
+        texts = part["text"].to_pylist()
         stored = zip(
             texts, read_analyses(texts, part), *part.select(["facts", "numbers"]).to_pydict().values(), strict=True
         )

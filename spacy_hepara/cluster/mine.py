@@ -33,7 +33,7 @@ def mine(
         times, titles = list(map(read_time, batch["published"].to_pylist())), texts_of(batch, "title")
         sources = texts_of(batch, "source") if "source" in batch.column_names else [""] * len(titles)
         found = [text if isinstance(text, Analysed) else None for text in worker_analyst(model).analyse(titles)]
-        table = pa.table({"title": titles, "source": list(map(str, sources)), "time": times, **analysis_columns(found)})
+        table = pa.table({"title": titles, "source": sources, "time": times, **analysis_columns(found)})
         # A headline can pair with those of its own period and of the next.
         periods = (pa.array([int(time // window) + step for time in times]) for step in (0, 1))
         return pa.concat_tables(table.append_column("period", numbers) for numbers in periods)

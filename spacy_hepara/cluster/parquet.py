@@ -49,6 +49,8 @@ def read(source: str, texts: Sequence[str], others: Sequence[str] = ()) -> Any:
             raise FileError(f"{source} has no column {name!r}. It has: {', '.join(types)}.")
         if name in texts and types[name] not in (pa.string(), pa.large_string(), pa.string_view()):
             raise FileError(f"The column {name!r} of {source} holds {types[name]}, not text.")
+    if not rows.count():
+        raise FileError(f"{source} has no rows.")
     # The default shuffle keeps its data in actors, and fails if one of them dies.
     rows.context.shuffle_strategy = ShuffleStrategy.SORT_SHUFFLE_PULL_BASED
     return rows
@@ -69,6 +71,8 @@ def write(rows: Any, target: str) -> None:
     files, folder = pa.fs.FileSystem.from_uri(_absolute(target))
     if files.get_file_info(folder).type != pa.fs.FileType.NotFound:
         raise FileError(f"{target} exists. Name a new folder.")
+    # Ray would remove a folder of its own making if there are no results.
+    files.create_dir(folder)
     try:
         rows.write_parquet(_absolute(target))
     except BaseException as error:
@@ -87,7 +91,7 @@ def count_errors(target: str) -> int:
 
 
 def texts_of(batch: pa.Table, column: str) -> list[str]:
-    return [text or "" for text in batch[column].to_pylist()]
+    return ["" if value is None else str(value) for value in batch[column].to_pylist()]
 
 
 def analysis_columns(found: Sequence[Analysed | None]) -> dict[str, pa.Array]:

@@ -113,7 +113,14 @@ class Constraints:
         if (a.has(i, leaf.NAME) or b.has(j, leaf.NAME)) and a.rows[i][leaf.NORM] == b.rows[j][leaf.NORM]:
             return not self.lexicon.may_be_one_name(self._spelling(a)(ours), self._spelling(b)(theirs))
         related = self._relations(a, i, b, j)
-        return a.words.index(ours) == b.words.index(theirs) and bool(related & _OPPOSED) and not related & _EQUIVALENT
+        if not related & _OPPOSED or related & _EQUIVALENT:
+            return False
+        # Where the other words moved too, the two may be converses: X taught Y, and Y learned from X.
+        frames = [
+            [word != own and self._spelling(side)(word) for word in side.words]
+            for side, own in ((a, ours), (b, theirs))
+        ]
+        return frames[0] == frames[1]
 
     def _one_name(self, a: Side, i: int, b: Side, j: int) -> bool:
         names = self._spelling(a)(range(i, i + 1)), self._spelling(b)(range(j, j + 1))

@@ -27,7 +27,7 @@ Kept = TypeVar("Kept")
 
 # An encoding is twenty times the size of its parse and quick to make again, so only recent ones are kept.
 _MOST_KEPT_LEAVES = 120_000
-_FORMAT = 2
+_FORMAT = 1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,6 +35,14 @@ class Analysed:
     text: str
     packed: bytes
     vector: np.ndarray
+
+    def to_stored(self) -> tuple[bytes, bytes]:
+        """The parse as JSON, and the vector."""
+        return zlib.decompress(self.packed), self.vector.tobytes()
+
+    @classmethod
+    def from_stored(cls, text: str, parse: bytes, vector: bytes) -> "Analysed":
+        return cls(text, _compress(parse), np.frombuffer(vector, np.float16))
 
     def parse(self) -> Parse:
         words, *annotation = json.loads(zlib.decompress(self.packed))
@@ -45,8 +53,12 @@ def _pack(parse: Parse) -> bytes:
     words = parse.words
     tokens = [words.starts, words.ends, words.norms, words.sentence_starts]
     written = json.dumps([tokens, parse.pos, parse.morphs, parse.lemmas, parse.heads, parse.deps], ensure_ascii=False)
-    # A small window is far quicker to set up, and a sentence needs no more.
-    return zlib.compress(written.encode("utf-8", "surrogatepass"), level=1, wbits=11)
+    return _compress(written.encode("utf-8", "surrogatepass"))
+
+
+def _compress(written: bytes) -> bytes:
+    """A small window is far quicker to set up, and a sentence needs no more."""
+    return zlib.compress(written, level=1, wbits=11)
 
 
 class Analyst:

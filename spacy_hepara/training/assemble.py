@@ -18,6 +18,7 @@ _META = {
     "requirements": [f"spacy-hepara>={__version__}"],
 }
 _TRAINED = ("segmenter", "syntax", "constituency", "encoder", "paraphrase")
+_COPY_MARK = "copied-from-bundle"
 
 
 def assemble(work: Path, treebanks: list[str]) -> Language:
@@ -40,10 +41,11 @@ def assemble(work: Path, treebanks: list[str]) -> Language:
 def start_from_bundle(work: Path) -> None:
     """Let the bundled components stand in for the steps that train them, all but the judge's."""
     folders = [work / "vectors" / "table", *(work / step / "model-best" for step in _TRAINED[:-1])]
-    if taken := [folder for folder in folders if folder.exists()]:
-        raise TrainingError(f"{taken[0]} holds a pipeline already. Name another folder with --vars.work.")
+    if taken := [folder for folder in folders if folder.exists() and not (folder / _COPY_MARK).exists()]:
+        raise TrainingError(f"{taken[0]} holds a trained pipeline. Name another folder with --vars.work.")
     for folder in folders:
-        shutil.copytree(BUNDLE, folder)
+        shutil.copytree(BUNDLE, folder, dirs_exist_ok=True)
+        (folder / _COPY_MARK).touch()
 
 
 def replace_folder(nlp: Language, folder: Path) -> None:
