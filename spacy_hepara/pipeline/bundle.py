@@ -10,7 +10,7 @@ from ..errors import HeparaError, ModelError
 
 BUNDLE = Path(__file__).parent.parent / "bundled"
 # The fingerprint of each released judge, oldest first. They share one encoder.
-BUNDLED_JUDGES = ("98c8d4db436e580d",)
+BUNDLED_JUDGES = ("98c8d4db436e580d", "4504031f07faacc2")
 
 
 def use_gpu(gpu_id: int) -> None:

@@ -19,7 +19,7 @@ _FILE_NAME = "weights.npz"
 def pack(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:
     encoded = json.dumps({**header, "format": FORMAT}, sort_keys=True, ensure_ascii=False).encode()
     archive = BytesIO()
-    np.savez(archive, header=np.frombuffer(encoded, np.uint8), **arrays)  # type: ignore[arg-type]
+    np.savez_compressed(archive, header=np.frombuffer(encoded, np.uint8), **arrays)  # type: ignore[arg-type]
     return archive.getvalue()
 
 
