@@ -143,9 +143,7 @@ def test_muon_fits_a_judge_and_its_grades(tmp_path):
     examples = [pair_example(nlp.vocab, a, b, [name], grade=g) for (a, b, name), g in zip(PAIRS, grades, strict=True)]
     optimizer = spacy.registry.optimizers.get("spacy_hepara.Muon.v1")(0.005)
     results = list(
-        overfit(nlp, examples, tmp_path, 80, optimizer)
-        .get_pipe("hepara_paraphrase")
-        .compare_many(p[:2] for p in PAIRS)
+        overfit(nlp, examples, tmp_path, 80, optimizer).get_pipe("hepara_paraphrase").compare_many(p[:2] for p in PAIRS)
     )
     # The grades contradict the labels, and have half the say.
     assert results[0].similarity < 0.6
