@@ -17,8 +17,7 @@ from .repeats import Prepared, RepeatTest, prepare
 
 THRESHOLD = 0.9
 _BLOCK = 1024
-# In a large collection most texts have several neighbours just under this cosine, and next to none is a repeat.
-_LEAST_COSINE_OF_EQUALS, _BREADTH = 0.55, 48
+_LEAST_COSINE_OF_EQUALS, _BREADTH = 0.4, 48
 
 
 @dataclass(frozen=True, slots=True)

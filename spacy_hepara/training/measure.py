@@ -30,6 +30,7 @@ def measure(nlp: Language, data: Path, work: Path, treebanks: list[str]) -> dict
         },
         "simlex": rank_correlation(nlp.vocab.vectors, read_ratings(data / "lexical" / "simlex-hebrew.txt")),
     }
-    if "hepara_constituency" in nlp.component_names:
+    # A parser that came from the bundle has no test trees here.
+    if "hepara_constituency" in nlp.component_names and any(corpus.glob("phrases-test*")):
         figures["brackets"] = bracket_scores(nlp, corpus)
     return figures
