@@ -68,13 +68,14 @@ def _absolute(place: str) -> str:
 
 
 def write(rows: Any, target: str) -> None:
-    files, folder = pa.fs.FileSystem.from_uri(_absolute(target))
+    place = _absolute(target)
+    files, folder = pa.fs.FileSystem.from_uri(place)
     if files.get_file_info(folder).type != pa.fs.FileType.NotFound:
         raise FileError(f"{target} exists. Name a new folder.")
     # Ray would remove a folder of its own making if there are no results.
     files.create_dir(folder)
     try:
-        rows.write_parquet(_absolute(target))
+        rows.write_parquet(place)
     except BaseException as error:
         # Half of the results must not pass for all of them.
         with suppress(OSError):

@@ -22,7 +22,7 @@ def blended_similarity(evidence: Evidence, alignment: Alignment, links: Tensor, 
 
 
 class Grader(nn.Module):
-    """The same ingredients and the texts' mean vectors, weighed as graded pairs teach. It changes no verdict.
+    """The same ingredients and the texts' mean vectors, weighed as graded pairs teach.
 
     It is not told the texts' lengths, which give away the grades of written pairs and of no others.
     """
