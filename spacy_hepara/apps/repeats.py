@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from ..batches import batches
 from ..comparison import Comparison, Relation
 from ..errors import TextError
 from ..hebrew.normal import POINTS
@@ -29,13 +30,16 @@ class Prepared(NamedTuple):
 
 def prepare(analyst: Analyst, texts: Iterable[str]) -> Iterator[Prepared | TextError]:
     def with_facts(analysed: Analysed, encoding: Encoding) -> Prepared:
-        facts = marshal.dumps(tuple(facts_of(encoding, analyst.embed)))
-        if POINTS.search(encoding.text):
-            # A pointed number word lacks vowel letters, and is known only in its full spelling.
-            (encoding,) = analyst.encoder.encode([" ".join(map(spelling, encoding.text.split()))])
-        return Prepared(analysed, facts, numbers_key(encoding))
+        return Prepared(analysed, marshal.dumps(tuple(facts_of(encoding, analyst.embed))), numbers_key(encoding))
 
-    return analyst.analyse_into(with_facts, texts)
+    for batch in batches(texts, 1024, len):
+        found = list(analyst.analyse_into(with_facts, batch))
+        # A pointed number word lacks vowel letters, and is known only in its full spelling.
+        pointed = {at: row for at, row in enumerate(found) if isinstance(row, Prepared) and POINTS.search(batch[at])}
+        encodings = analyst.encoder.encode([" ".join(map(spelling, batch[at].split())) for at in pointed])
+        for (at, row), encoding in zip(pointed.items(), encodings, strict=True):
+            found[at] = row._replace(numbers=numbers_key(encoding))
+        yield from found
 
 
 class RepeatTest:
