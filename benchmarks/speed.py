@@ -22,7 +22,8 @@ def seconds(work, *given):
 
 
 def milliseconds_each(work, items):
-    return 1000 * statistics.median(seconds(work, item) for item in items)
+    """The median of the second half. Runtimes prepare a kernel when they first meet a length."""
+    return 1000 * statistics.median([seconds(work, item) for item in items][len(items) // 2 :])
 
 
 def fresh_pairs(rows):
@@ -83,7 +84,7 @@ def main():
     options = arguments(__doc__)
     train, test = pairs(options, "train", "headlines"), pairs(options, "test", "headlines")
     fresh = list(fresh_pairs(train))
-    warm, singles, bulk = fresh[:200], fresh[200:300], fresh[300:]
+    warm, singles, bulk = fresh[:200], fresh[200:400], fresh[400:]
     nlp, titles = spacy_hepara.load(options.model), all_titles(options)
     time_ours(nlp, warm, bulk, singles, test)
     time_other_work(nlp, titles)

@@ -1,5 +1,8 @@
+import gc
 import itertools
 import json
+import multiprocessing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +16,8 @@ from spacy_hepara.comparison import LABEL_OF
 from spacy_hepara.limits import MAX_TEXT_CHARACTERS
 from spacy_hepara.matching.constraints import Constraints, clashing_numbers
 from spacy_hepara.matching.sides import Side
+from spacy_hepara.models.pairs import Verdicts, pair_batch
+from spacy_hepara.threads import in_threads
 
 REPORT = [
     "עיריית חיפה תפתח בקיץ שלוש בריכות חדשות בשכונות המזרחיות של העיר.",
@@ -198,6 +203,50 @@ def test_texts_of_several_sentences(judge, other, relation):
 def test_the_worst_texts_under_the_limit_are_still_compared(judge, unit):
     text = "היום " + unit * (3000 // len(unit))
     assert_covers_each_word_once(judge.compare(text, "מחר " + text))
+
+
+def test_only_doubtful_pairs_are_put_to_every_member(judge, contrast):
+    texts = [sorted((row["a"], row["b"])) for row in contrast]
+    pairs = [tuple(judge.encoder.encode(pair)) for pair in texts]
+    passages = [(a.whole(), b.whole()) for a, b in pairs]
+    glance, full = (
+        Verdicts(*judge.model.predict((pair_batch(passages, judge.tables, judge.node_budget, at_a_glance),)))
+        for at_a_glance in (True, False)
+    )
+    assert 0 < glance.doubtful.mean() < 0.5
+    assert not full.doubtful.any()
+    scores = [result.score for result in replace(judge.comparer, constraints=False)(pairs)]
+    assert scores == pytest.approx(np.where(glance.doubtful, full.relations[:, 0], glance.relations[:, 0]), abs=1e-4)
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_a_failed_batch_leaves_garbage_collection_as_it_was(switch):
+    switch()
+    try:
+        with pytest.raises(ZeroDivisionError):
+            in_threads(lambda numbers: [1 / number for number in numbers], range(200))
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()
+
+
+def spread_over_two_threads():
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        assert in_threads(list, range(200)) == list(range(200))
+    finally:
+        torch.set_num_threads(before)
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_a_forked_process_gets_threads_of_its_own():
+    spread_over_two_threads()
+    child = multiprocessing.get_context("fork").Process(target=spread_over_two_threads, daemon=True)
+    child.start()
+    child.join(60)
+    child.kill()
+    assert child.exitcode == 0
 
 
 def test_threads_change_no_result(judge, contrast):

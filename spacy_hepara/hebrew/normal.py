@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\ufb1e]")
 FINALS = str.maketrans("ךםןףץ", "כמנפצ")
@@ -39,13 +39,18 @@ def _normal_character(character: str) -> str:
     return character.lower() if folded == character else folded.translate(_CHARACTERS)
 
 
-class _Characters(dict[int, str]):
+class Translation(dict[int, str]):
+    """A table for `str.translate` that fills itself."""
+
+    def __init__(self, convert: Callable[[str], str]) -> None:
+        self.convert = convert
+
     def __missing__(self, code: int) -> str:
-        self[code] = _normal_character(chr(code))
+        self[code] = self.convert(chr(code))
         return self[code]
 
 
-_CHARACTERS = _Characters()
+_CHARACTERS = Translation(_normal_character)
 
 
 def normalise(text: str) -> str:

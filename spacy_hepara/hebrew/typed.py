@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from ..lexicon import TypedWord
-from .normal import POINTS, normalise
+from .normal import POINTS, Translation, normalise
 from .pointed import full_spelling
 from .surface import Surface
 
@@ -16,10 +16,11 @@ _NUMBER = re.compile(r"-?\d[\d.,:/]*")
 _CODE = re.compile(r"[A-Za-z]+\d[A-Za-z\d]*")
 _LETTER_NUMERAL = re.compile(r"[א-ת]'|ה?'?תש[א-ת]?\"[א-ת]")
 _SIGN_AFTER = re.compile(r"-(?![\w-])")
+_SKELETONS = Translation(lambda character: _NOT_SKELETON.sub("", unicodedata.normalize("NFD", normalise(character))))
 
 
 def skeleton(text: str) -> str:
-    return _NOT_SKELETON.sub("", unicodedata.normalize("NFD", normalise(text)))
+    return text.translate(_SKELETONS)
 
 
 @lru_cache(maxsize=20_000)

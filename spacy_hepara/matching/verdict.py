@@ -35,7 +35,7 @@ def conclude(
     passages = [passage for pair in pairs for passage in pair]
     lengths, spans = np.array([len(text.leaves) for text in passages]), np.concatenate([t.spans for t in passages])
     # The last item is spare, for a difference that a constraint finds.
-    costs = np.pad(judged.costs.astype(float), ((0, 0), (0, 1)))
+    costs = np.hstack([judged.costs, np.zeros((len(pairs), 1))])
     matches = Matches(leaves, lengths, spans, judged.items, costs, np.zeros(costs.shape, bool))
     all_odds = [dict(zip(RELATIONS, row, strict=True)) for row in judged.relations.tolist()]
     relations = list(map(_likeliest, all_odds))

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize, softplus
+from torch.nn.functional import softplus
 
 from ..matching.features import FEATURES, LIKENESS, pair_features
 from ..trees import leaves as leaf
-from .layers import BiLSTM, HashEmbedding, SharedDropout, length_mask
+from .layers import BiLSTM, HashEmbedding, SharedDropout, flat_places, length_mask, unit
 from .pairs import PairBatch, as_arrays, both_ways
 
 PAIR_WIDTH = 48
@@ -25,6 +25,10 @@ class Evidence(NamedTuple):
     vectors: Tensor
     flags: Tensor
     features: Tensor
+    likeness: Tensor  # that feature alone, for each text
+    content: Tensor  # which leaves are no function words
+    heads: Tensor  # as `flat_places`
+    governors: Tensor
 
 
 class Alignment(NamedTuple):
@@ -41,7 +45,11 @@ def gather_evidence(batch: PairBatch) -> Evidence:
     cosines = vectors[::2] @ vectors[1::2].transpose(1, 2)
     features = pair_features(*as_arrays(batch.leaves, batch.lengths, cosines, batch.word_pairs, batch.word_relations))
     flags = (batch.leaves[..., leaf.FLAGS, None] >> torch.arange(leaf.FLAG_COUNT, device=mask.device)) & 1
-    return Evidence(batch.leaves, batch.lengths, mask, vectors, flags.float(), torch.as_tensor(features).to(vectors))
+    content = mask & (flags[..., leaf.FUNCTION.bit_length() - 1] == 0)
+    above = (flat_places(mask) + batch.leaves[..., column] for column in (leaf.HEAD, leaf.GOVERNOR))
+    grids = torch.as_tensor(features).to(vectors)
+    likeness = both_ways(grids[..., LIKENESS])
+    return Evidence(batch.leaves, batch.lengths, mask, vectors, flags.float(), grids, likeness, content, *above)
 
 
 class Aligner(nn.Module):
@@ -69,21 +77,19 @@ class Aligner(nn.Module):
         salts = 37 * torch.arange(len(_GRAMMAR), device=rows.device)
         grammar = self.grammar(rows[:, _GRAMMAR] + salts).unflatten(0, mask.shape)
         lemma = self.from_lemma(3 * self.lemma(rows[:, leaf.LEMMA, None])).unflatten(0, mask.shape)
-        word, meaning = (self.word(self.dropout(evidence.vectors) * self.scale / 2) + lemma).chunk(2, dim=2)
+        word, meaning = (self.word(self.dropout(evidence.vectors) * (self.scale / 2)) + lemma).chunk(2, dim=2)
         alone = word + 2 * grammar + self.flags(evidence.flags)
         states = alone + self.context(alone, evidence.lengths)
 
         # Two views of meaning and two of context, each compared by its cosine.
         views = [*meaning.chunk(2, dim=2), *self.in_context(states).chunk(2, dim=2)]
-        fits = torch.stack([view[::2] @ view[1::2].transpose(1, 2) for view in map(_unit, views)], dim=3)
-        pairs = (self.pair(evidence.features) + self.fits(fits)).relu_()
+        fits = torch.stack([view[::2] @ view[1::2].transpose(1, 2) for view in map(unit, views)], dim=3)
+        # The grids are the largest arrays of all, so the second layer adds into the first one's output.
+        pairs = self.pair(evidence.features.flatten(0, 2)).addmm_(fits.flatten(0, 2), self.fits.weight.T).relu_()
+        pairs = pairs.unflatten(0, fits.shape[:3])
         # It starts from plain likeness, so that even untrained weights align equal words.
-        affinity = self.affinity(pairs)[..., 0] * 2 + 12 * evidence.features[..., LIKENESS] - 6
+        affinity = self.affinity(pairs)[..., 0] * 2 + 12 * evidence.likeness[::2] - 6
         real = mask[::2, :, None] & mask[1::2, None, :]
         logits = torch.cat([both_ways(affinity.masked_fill(~real, -1e4)), self.reluctance(states)], dim=2)
         weights = (softplus(self.weight(states)[..., 0]) + _LIGHTEST) * mask
         return Alignment(states, weights, pairs, logits.softmax(2)[..., :-1])
-
-
-def _unit(vectors: Tensor) -> Tensor:
-    return normalize(vectors, dim=2)

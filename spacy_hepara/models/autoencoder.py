@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize
 
 from ..jit import kernel
 from ..trees.tree import BinaryTree
+from .layers import unit
 
 
 class ForestBatch(NamedTuple):
@@ -55,11 +55,11 @@ class RecursiveAutoencoder(nn.Module):
         """Gives the node vectors. It learns from no targets, so any second argument asks for the loss."""
         first = len(batch.leaves)
         nodes = batch.leaves.new_zeros(len(batch.order), batch.leaves.shape[1])
-        nodes[:first] = normalize(batch.leaves)
+        nodes[:first] = unit(batch.leaves)
         for start, end in pairwise(batch.levels.tolist()):
             pairs = nodes.index_select(0, batch.children[start - first : end - first].flatten())
             # Unit length keeps the encoder from shrinking its codes to make them easy to rebuild.
-            nodes[start:end] = normalize(torch.tanh(self.encode(pairs.view(end - start, -1))))
+            nodes[start:end] = unit(torch.tanh(self.encode(pairs.view(end - start, -1))))
         if wanted is None:
             return (nodes[batch.order],)
         loss = self._loss(nodes, batch.children, first)

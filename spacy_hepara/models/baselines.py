@@ -19,7 +19,8 @@ def _conclude(logits: Tensor, match: list[Tensor], targets: PairTargets | None) 
     same = logits.sigmoid()[:, None]
     relations = torch.cat([pad(same, (0, len(RELATIONS) - 2)), 1 - same], dim=1)
     items, costs, exact = match
-    return Verdicts(relations, same[:, 0], items, costs, exact, torch.full_like(items, -100, dtype=torch.float))
+    conflicts = torch.full_like(items, -100, dtype=torch.float)
+    return Verdicts(relations, same[:, 0], items, costs, exact, conflicts, torch.zeros_like(exact))
 
 
 class ThesisThreshold(nn.Module):

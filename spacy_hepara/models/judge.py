@@ -1,12 +1,13 @@
 """Finds the minimal match under learned costs, and classifies the pair from that match alone."""
 
+from itertools import islice
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..comparison import RELATIONS
 from ..matching.features import SAME_KEY
-from ..trees import leaves as leaf
 from .aligner import Aligner, Evidence, gather_evidence
 from .pairs import (
     UNLINKED,
@@ -25,10 +26,14 @@ from .similarity import Grader, blended_similarity
 _A_ADDS, _B_ADDS, _BOTH_ADD = map(RELATIONS.index, ("a_adds", "b_adds", "both_add"))
 _SHARE_OF_SOFT_MATCHES = 0.3
 _LINK_WEIGHT, _GRADE_WEIGHT = 0.8, 10.0
+# Further members rarely overturn a first one whose score is this far from a half.
+_DOUBT = 0.17
+# One member is surer of itself than the mean of several.
+_CAUTION_ALONE = 1.08
 
 
 class MatchJudge(nn.Module):
-    """Its members agree on one match, each reads it, and their verdicts are averaged.
+    """Its members agree on one match, each reads it, and their verdicts are averaged. A glance asks only the first.
 
     The defaults are those of weights whose header names no such setting.
     """
@@ -40,13 +45,14 @@ class MatchJudge(nn.Module):
         lemmas = (32768, 32) if reads_trees else (8192, width // 4)
         self.aligners = nn.ModuleList(Aligner(vector_width, width, lemmas) for _ in range(members))
         self.readers = nn.ModuleList((TreeReader if reads_trees else FlatReader)(width) for _ in range(members))
-        self.grader = Grader(vector_width, width) if reads_trees else blended_similarity
+        self.grader = Grader(vector_width, width) if reads_trees else None
         # A network is too sure of itself on pairs that it has not seen.
         self.temperature = temperature
 
     def forward(self, batch: PairBatch, targets: PairTargets | None = None) -> Tensor | Verdicts:
         evidence = gather_evidence(batch)
-        alignments = [aligner(evidence) for aligner in self.aligners]
+        alone = bool(batch.at_a_glance) and len(self.aligners) > 1
+        alignments = [aligner(evidence) for aligner in islice(self.aligners, 1 if alone else None)]
         shares = _settle_equal_words(evidence, _mean([alignment.shares for alignment in alignments]).detach())
         weights = _mean([alignment.weights for alignment in alignments]).detach()
         items, costs, exact = minimal_matches(batch, (shares, weights))
@@ -55,18 +61,20 @@ class MatchJudge(nn.Module):
         links = links / links.sum(2, keepdim=True).clamp(min=1e-9)
         readings = [
             reader(evidence, own, links if targets is None else _with_gradient(links, own.shares))
-            for reader, own in zip(self.readers, alignments, strict=True)
+            for reader, own in zip(self.readers, alignments, strict=False)
         ]
-        relations = _mean([(reading.logits / self.temperature).softmax(1) for reading in readings])
+        temperature = self.temperature * (_CAUTION_ALONE if alone else 1)
+        relations = _mean([(reading.logits / temperature).softmax(1) for reading in readings])
         read = evidence, alignments[0]._replace(weights=weights), links, relations
-        grades = self.grader(*read)
         if targets is None:
             # What graded pairs teach holds less well on other kinds of text, so the fixed blend keeps half the say.
-            similarity = (grades + blended_similarity(*read)) / 2
-            return Verdicts(relations, similarity, items, costs, exact, _mean([own.conflicts for own in readings]))
+            similarity = _mean([grade(*read) for grade in (self.grader, blended_similarity) if grade])
+            conflicts = _mean([own.conflicts for own in readings])
+            doubtful = ((relations[:, 0] - 0.5).abs() < _DOUBT) & alone
+            return Verdicts(relations, similarity, items, costs, exact, conflicts, doubtful)
         loss = _mean([_loss(reading, targets.allowed) for reading in readings])
         loss = loss + _mean([_link_loss(evidence, own.shares, targets.groups) for own in alignments])
-        graded = ~targets.grades.isnan()
+        grades, graded = (self.grader or blended_similarity)(*read), ~targets.grades.isnan()
         return loss + _GRADE_WEIGHT * (grades[graded] - targets.grades[graded]).square().sum() / len(graded)
 
 
@@ -77,8 +85,7 @@ def _mean(tensors: list[Tensor]) -> Tensor:
 def _settle_equal_words(evidence: Evidence, shares: Tensor) -> Tensor:
     """Equal normal forms cost nothing. Only where a form repeats, or is a function word, do the shares decide."""
     equal = both_ways(evidence.features[..., SAME_KEY]) > 0
-    content = (evidence.leaves[..., leaf.FLAGS, None] & leaf.FUNCTION) == 0
-    wanted = equal & ((shares > 0.5) | (content & (equal.sum(2, keepdim=True) == 1)))
+    wanted = equal & ((shares > 0.5) | (evidence.content[..., None] & (equal.sum(2, keepdim=True) == 1)))
     settled = wanted & partner(wanted).transpose(1, 2)
     return torch.where(settled.any(2, keepdim=True), settled.float(), shares)
 
@@ -93,7 +100,7 @@ def _link_loss(evidence: Evidence, shares: Tensor, groups: Tensor) -> Tensor:
     """Where corresponding words are known, each content word should choose its own group, or no partner."""
     chosen = (shares * (groups[:, :, None] == partner(groups)[:, None, :])).sum(2)
     likelihood = torch.where(groups == UNLINKED, 1 - shares.sum(2), chosen)
-    known = (groups != UNMARKED) & (evidence.leaves[..., leaf.FLAGS] & leaf.FUNCTION == 0)
+    known = (groups != UNMARKED) & evidence.content
     return -_LINK_WEIGHT * (likelihood[known] + 1e-3).log().sum() / len(groups)
 
 

@@ -1,6 +1,7 @@
 """Pieces that several modules use."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -32,10 +33,20 @@ def pad(rows: Tensor, mask: Tensor, fill: float = 0.0) -> Tensor:
     return padded
 
 
-def rows_at(sequences: Tensor, places: Tensor) -> Tensor:
-    """For each place of each sequence, the row at another of its places."""
-    starts = places.shape[1] * torch.arange(len(places), device=places.device)[:, None]
-    return sequences.flatten(0, 1).index_select(0, (starts + places).flatten()).view(*places.shape, -1)
+def flat_places(sequences: Tensor) -> Tensor:
+    """The number of each place, counted through all the padded sequences."""
+    count, longest = sequences.shape[:2]
+    return torch.arange(count * longest, device=sequences.device).view(count, longest)
+
+
+def rows_at(rows: Tensor, places: Tensor) -> Tensor:
+    """`places` count through all the rows, whatever their shape."""
+    return rows.flatten(0, -2).index_select(0, places.flatten()).view(*places.shape, -1)
+
+
+def unit(vectors: Tensor) -> Tensor:
+    """As torch's `normalize` along the last axis, in a third of its time on a few vectors."""
+    return vectors / torch.linalg.vector_norm(vectors, dim=-1, keepdim=True).clamp(min=1e-12)
 
 
 class HashEmbedding(nn.Module):
@@ -74,14 +85,20 @@ class BiLSTM(nn.Module):
         self.dropout = SharedDropout()
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        longest = states.shape[1]
-        places = torch.arange(longest, device=states.device)
-        mirror = (lengths[:, None] - 1 - places) % longest
+        places = flat_places(states)
+        mirror = places[:, :1] + (lengths[:, None] - 1 - places) % states.shape[1]
         for depth, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
             dropped = self.dropout(states)
-            read = torch.cat([ahead(dropped)[0], rows_at(back(rows_at(dropped, mirror))[0], mirror)], dim=2)
+            read = torch.cat([_run(ahead, dropped), rows_at(_run(back, rows_at(dropped, mirror)), mirror)], dim=2)
             states = states + read if depth else read
         return self.dropout(states)
+
+
+def _run(lstm: Any, inputs: Tensor) -> Tensor:
+    """The module's own checks take as long as reading one sentence."""
+    start = inputs.new_zeros(1, len(inputs), lstm.hidden_size)
+    weights = lstm.all_weights[0]
+    return torch.lstm(inputs, (start, start), weights, True, 1, 0.0, lstm.training, False, batch_first=True)[0]
 
 
 def perceptron(inputs: int, hidden: int, outputs: int) -> nn.Sequential:

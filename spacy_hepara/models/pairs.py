@@ -24,6 +24,7 @@ class PairBatch(NamedTuple):
     word_pairs: Any  # the table of related words
     word_relations: Any
     node_budget: Any
+    at_a_glance: Any  # whether the judge may spare effort, and report the pairs that need more
 
 
 class PairTargets(NamedTuple):
@@ -39,9 +40,12 @@ class Verdicts(NamedTuple):
     costs: Any  # of each item
     exact: Any
     conflicts: Any  # for each leaf, the log odds that it clashes with its partner
+    doubtful: Any  # the pairs for which a glance was not enough
 
 
-def pair_batch(pairs: Sequence[tuple[Passage, Passage]], tables: dict[str, np.ndarray], node_budget: int) -> PairBatch:
+def pair_batch(
+    pairs: Sequence[tuple[Passage, Passage]], tables: dict[str, np.ndarray], node_budget: int, at_a_glance: bool = False
+) -> PairBatch:
     passages = [passage for pair in pairs for passage in pair]
     lengths = np.array([len(passage.leaves) for passage in passages])
     leaves = np.zeros((len(passages), lengths.max(), COLUMNS), np.int64)
@@ -55,6 +59,7 @@ def pair_batch(pairs: Sequence[tuple[Passage, Passage]], tables: dict[str, np.nd
         tables["pairs"],
         tables["relations"],
         np.array(node_budget),
+        np.array(at_a_glance),
     )
 
 

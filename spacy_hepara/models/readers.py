@@ -12,7 +12,7 @@ from ..trees import leaves as leaf
 from .aligner import PAIR_WIDTH, Alignment, Evidence
 from .layers import BiLSTM, SharedDropout, perceptron, rows_at
 from .pairs import linked, partner
-from .structure import EXCHANGE_SIGNALS, FOLLOW_SIGNALS, Exchanges, above, follow_signals
+from .structure import EXCHANGE_SIGNALS, FOLLOW_SIGNALS, Exchanges, follow_signals
 
 CONFLICT = RELATIONS.index("conflict")
 _MIRROR = [RELATIONS.index(MIRROR_OF[relation]) for relation in RELATIONS]
@@ -101,17 +101,13 @@ class TreeReader(MatchReader):
     def read_leaves(self, evidence: Evidence, alignment: Alignment, links: Tensor) -> tuple[Tensor, Tensor]:
         of_link = [linked(links, alignment.pairs), linked(links, evidence.features)]
         around = [follow_signals(evidence, links, alignment.weights), self.exchanges(evidence, alignment.states, links)]
-        facts = self.facts(torch.cat([*of_link, *around], dim=2)).relu()
-        words = (self.leaf(self.meanings(alignment, links)) + self.signals(facts)).relu() + facts
+        facts = self.facts(torch.cat([*of_link, *around], dim=2)).relu_()
+        words = self.leaf(self.meanings(alignment, links)).add_(self.signals(facts)).relu_() + facts
         words = (words + self.context(words, evidence.lengths)) * evidence.mask[..., None]
 
-        governors = above(evidence, leaf.GOVERNOR)[..., None].expand(-1, -1, self.upwards.out_features)
-        sent = self.upwards(words).relu() / 2
-        heard = [
-            words,
-            rows_at(words, above(evidence, leaf.HEAD)),
-            torch.zeros_like(sent).scatter_add(1, governors, sent),
-        ]
+        sent = self.upwards(words).relu_().flatten(0, 1)
+        received = torch.zeros_like(sent).index_add_(0, evidence.governors.flatten(), sent, alpha=0.5)
+        heard = [words, rows_at(words, evidence.heads), received.unflatten(0, evidence.mask.shape)]
         strongest = words.amax(1).clamp(min=0)
         whole = self.whole(torch.cat([strongest, partner(strongest)], dim=1))
-        return words + self.answer(self.dropout((self.hear(torch.cat(heard, dim=2)) + whole[:, None]).relu())), facts
+        return words + self.answer(self.dropout(self.hear(torch.cat(heard, dim=2)).add_(whole[:, None]).relu_())), facts

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from thinc.api import Model
@@ -82,13 +83,22 @@ class Comparer:
             )
             if links is not None:
                 verdicts[index] = Verdict("same", certain("same"), 1.0, links, True)
-        constraints = Constraints(self.lexicon, self.tables) if self.constraints else None
-        open_pairs = [index for index in range(len(pairs)) if index not in verdicts]
-        cells = [max(len(side.leaves) for side in pairs[index]) ** 2 for index in open_pairs]
-        for bucket in length_buckets(cells, _BATCH_CELLS):
-            indexes = [open_pairs[place] for place in bucket]
-            chosen = [pairs[index] for index in indexes]
-            batch = pair_batch(chosen, self.tables, self.node_budget)
-            judged = Verdicts(*self.model.predict((batch,)))
-            verdicts.update(zip(indexes, conclude(chosen, batch.leaves, judged, constraints), strict=True))
+        for at_a_glance in (True, False):
+            open_pairs = [index for index in range(len(pairs)) if index not in verdicts]
+            cells = [max(len(side.leaves) for side in pairs[index]) ** 2 for index in open_pairs]
+            for bucket in length_buckets(cells, _BATCH_CELLS):
+                verdicts |= self._settle({open_pairs[place]: pairs[open_pairs[place]] for place in bucket}, at_a_glance)
         return [verdicts[index] for index in range(len(pairs))]
+
+    def _settle(self, pairs: dict[int, tuple[Passage, Passage]], at_a_glance: bool) -> dict[int, Verdict]:
+        """The verdicts on those pairs that the model leaves in no doubt."""
+        batch = pair_batch(list(pairs.values()), self.tables, self.node_budget, at_a_glance)
+        judged = Verdicts(*self.model.predict((batch,)))
+        sure = ~judged.doubtful
+        if not (indexes := list(compress(pairs, sure))):
+            return {}
+        # Some arrays have a row for each pair, and some for each text.
+        leaves, *parts = (rows[sure.repeat(len(rows) // len(sure))] for rows in (batch.leaves, *judged))
+        constraints = Constraints(self.lexicon, self.tables) if self.constraints else None
+        verdicts = conclude([pairs[index] for index in indexes], leaves, Verdicts(*parts), constraints)
+        return dict(zip(indexes, verdicts, strict=True))

@@ -3,7 +3,7 @@
 A Doc holds only arrays and strings, so that it survives `to_bytes`, `DocBin` and worker processes.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -11,10 +11,9 @@ from spacy.tokens import Doc, Span
 
 from ..comparison import Comparison
 from ..errors import ModelError
+from ..trees.encoding import Encoding
+from ..trees.tree import BinaryTree
 from .docs import text_of
-
-if TYPE_CHECKING:
-    from ..trees.encoding import Encoding
 
 FORMAT = 1
 # Shaped like an extension's key: Doc.from_docs prints the whole value under any other.
@@ -25,16 +24,13 @@ def _text_key(text: str) -> int:
     return crc32(text.encode("utf-8", "replace"))
 
 
-def store_encoding(doc: Doc, encoding: "Encoding") -> None:
+def store_encoding(doc: Doc, encoding: Encoding) -> None:
     tree = encoding.tree
     arrays = [tree.spans, tree.children, tree.ranges, encoding.leaves, encoding.vectors]
     doc.user_data[ENCODING_KEY] = {"format": FORMAT, "text": _text_key(encoding.text), "arrays": arrays}
 
 
-def stored_encoding(doc: Doc) -> "Encoding | None":
-    from ..trees.encoding import Encoding
-    from ..trees.tree import BinaryTree
-
+def stored_encoding(doc: Doc) -> Encoding | None:
     stored, text = doc.user_data.get(ENCODING_KEY), text_of(doc)
     if stored and stored["format"] > FORMAT:
         raise ModelError("This Doc was stored in a newer format. Upgrade spacy-hepara.")

@@ -72,7 +72,7 @@ class Paraphrase(HeparaPipe):
     def compare(self, a: Text, b: Text) -> Comparison:
         return next(self.compare_many([(a, b)]))
 
-    def compare_many(self, pairs: Iterable[tuple[Text, Text]], *, batch_size: int = 512) -> Iterator[Comparison]:
+    def compare_many(self, pairs: Iterable[tuple[Text, Text]], *, batch_size: int = 1024) -> Iterator[Comparison]:
         """Lazy and in order. A pair that cannot be compared raises `TextError` when its turn comes."""
         for result in self.try_many(pairs, batch_size=batch_size):
             if isinstance(result, TextError):
@@ -80,7 +80,7 @@ class Paraphrase(HeparaPipe):
             yield result
 
     def try_many(
-        self, pairs: Iterable[tuple[Text, Text]], *, batch_size: int = 512
+        self, pairs: Iterable[tuple[Text, Text]], *, batch_size: int = 1024
     ) -> Iterator[Comparison | TextError]:
         """Like `compare_many`, but a pair that cannot be compared gives its error, and the rest go on."""
         for batch in batches(((a, b) for a, b in pairs), batch_size, _characters):
@@ -159,7 +159,7 @@ def _key(text: Text, signatures: Container[str | None]) -> str | Doc | TextError
         raise MismatchError("This Doc was made by a pipeline with other weights or settings. Make both with one.")
     if isinstance(text, Doc):
         # Its text is slow to get, and its last token tells its length.
-        return check_length(text[-1].idx + len(text[-1].text_with_ws) if len(text) else 0) or text
+        return check_length((last := text[-1]).idx + len(last.text_with_ws) if len(text) else 0) or text
     return check_length(len(str(text))) or str(text)
 
 
