@@ -21,6 +21,7 @@ LABEL_OF: dict[Relation, Label] = {
     "same_story": "negative",
     "unrelated": "negative",
 }
+AGREEING: tuple[Relation, ...] = ("same", "a_adds", "b_adds")
 MIRROR_OF: dict[Relation, Relation] = {name: name for name in RELATIONS} | {"a_adds": "b_adds", "b_adds": "a_adds"}
 
 
@@ -62,7 +63,7 @@ class Comparison:
     @property
     def agreement(self) -> float:
         """The probability that one of the texts says all that the other does."""
-        return self.odds["same"] + self.odds["a_adds"] + self.odds["b_adds"]
+        return sum(self.odds[name] for name in AGREEING)
 
     def phrases(self, link: Link) -> tuple[str, str]:
         """The words of each text that a link covers."""

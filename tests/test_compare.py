@@ -215,8 +215,10 @@ def test_only_doubtful_pairs_are_put_to_every_member(judge, contrast):
     )
     assert 0 < glance.doubtful.mean() < 0.5
     assert not full.doubtful.any()
-    scores = [result.score for result in replace(judge.comparer, constraints=False)(pairs)]
-    assert scores == pytest.approx(np.where(glance.doubtful, full.relations[:, 0], glance.relations[:, 0]), abs=1e-4)
+    for least_agreement, asked_again in ((0.0, glance.doubtful), (1.0, False)):
+        results = replace(judge.comparer, constraints=False, least_agreement=least_agreement)(pairs)
+        expected = np.where(asked_again, full.relations[:, 0], glance.relations[:, 0])
+        assert [result.score for result in results] == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("switch", [gc.disable, gc.enable])

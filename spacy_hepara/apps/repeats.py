@@ -60,7 +60,9 @@ class RepeatTest:
         return list(islice(filter(may_replace, keepers), _MOST_JUDGED))
 
     def compare(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Comparison | None]:
-        return self.analyst.compare((self.texts[a].analysed, self.texts[b].analysed) for a, b in pairs)
+        texts = ((self.texts[a].analysed, self.texts[b].analysed) for a, b in pairs)
+        # Below this, even a certain second member would not lift the mean to the threshold.
+        return self.analyst.compare(texts, least_agreement=2 * self.threshold - 1)
 
     def replaces(self, result: Comparison) -> bool:
         """Whether text A makes text B needless."""

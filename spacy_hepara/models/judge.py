@@ -26,10 +26,10 @@ from .similarity import Grader, blended_similarity
 _A_ADDS, _B_ADDS, _BOTH_ADD = map(RELATIONS.index, ("a_adds", "b_adds", "both_add"))
 _SHARE_OF_SOFT_MATCHES = 0.3
 _LINK_WEIGHT, _GRADE_WEIGHT = 0.8, 10.0
-# Further members rarely overturn a first one whose score is this far from a half.
-_DOUBT = 0.17
+# Further members rarely overturn a label that leads its rival by this much.
+_SAFE_LEAD = 1 / 3
 # One member is surer of itself than the mean of several.
-_CAUTION_ALONE = 1.08
+_CAUTION_ALONE = 1.04
 
 
 class MatchJudge(nn.Module):
@@ -70,8 +70,7 @@ class MatchJudge(nn.Module):
             # What graded pairs teach holds less well on other kinds of text, so the fixed blend keeps half the say.
             similarity = _mean([grade(*read) for grade in (self.grader, blended_similarity) if grade])
             conflicts = _mean([own.conflicts for own in readings])
-            doubtful = ((relations[:, 0] - 0.5).abs() < _DOUBT) & alone
-            return Verdicts(relations, similarity, items, costs, exact, conflicts, doubtful)
+            return Verdicts(relations, similarity, items, costs, exact, conflicts, _is_close_call(relations) & alone)
         loss = _mean([_loss(reading, targets.allowed) for reading in readings])
         loss = loss + _mean([_link_loss(evidence, own.shares, targets.groups) for own in alignments])
         grades, graded = (self.grader or blended_similarity)(*read), ~targets.grades.isnan()
@@ -80,6 +79,12 @@ class MatchJudge(nn.Module):
 
 def _mean(tensors: list[Tensor]) -> Tensor:
     return torch.stack(tensors).mean(0) if len(tensors) > 1 else tensors[0]
+
+
+def _is_close_call(relations: Tensor) -> Tensor:
+    """A label is two choices: paraphrase or not and, if not, partial or negative."""
+    same, partial, negative = relations[:, 0], relations[:, 1:CONFLICT].sum(1), relations[:, CONFLICT:].sum(1)
+    return (same < (1 + _SAFE_LEAD) / 2) & ((same > (1 - _SAFE_LEAD) / 2) | ((partial - negative).abs() < _SAFE_LEAD))
 
 
 def _settle_equal_words(evidence: Evidence, shares: Tensor) -> Tensor:

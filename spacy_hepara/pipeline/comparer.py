@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 from thinc.api import Model
 
-from ..comparison import Comparison, in_reading_order
+from ..comparison import AGREEING, RELATIONS, Comparison, in_reading_order
 from ..errors import TextError
 from ..lexicon import Lexicon
 from ..matching.constraints import Constraints, match_if_typed_alike
@@ -20,6 +20,7 @@ from ..trees.encoding import Encoding, Passage
 # Texts up to this many leaves are matched whole; longer ones sentence by sentence.
 _LONGEST_WHOLE = 64
 _BATCH_CELLS = 30_000
+_AGREEING = list(map(RELATIONS.index, AGREEING))
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Comparer:
     lexicon: Lexicon
     node_budget: int
     constraints: bool
+    # For a caller that only keeps pairs which agree: no second look is taken at those that agree less than this.
+    least_agreement: float = 0.0
 
     def __call__(
         self, pairs: Sequence[tuple[Encoding | TextError, Encoding | TextError]]
@@ -94,7 +97,7 @@ class Comparer:
         """The verdicts on those pairs that the model leaves in no doubt."""
         batch = pair_batch(list(pairs.values()), self.tables, self.node_budget, at_a_glance)
         judged = Verdicts(*self.model.predict((batch,)))
-        sure = ~judged.doubtful
+        sure = ~judged.doubtful | (judged.relations[:, _AGREEING].sum(1) < self.least_agreement)
         if not (indexes := list(compress(pairs, sure))):
             return {}
         # Some arrays have a row for each pair, and some for each text.

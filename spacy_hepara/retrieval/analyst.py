@@ -4,7 +4,7 @@ import json
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -113,10 +113,12 @@ class Analyst:
             self._remember(text, encoding)
         return [encoding for text in texts if (encoding := found[text])]
 
-    def compare(self, pairs: Iterable[tuple[Analysed, Analysed]]) -> Iterator[Comparison | None]:
+    def compare(
+        self, pairs: Iterable[tuple[Analysed, Analysed]], least_agreement: float = 0.0
+    ) -> Iterator[Comparison | None]:
         """None stands for a pair that the pipeline cannot read, such as two different texts in another language."""
-
+        comparer = replace(self.comparer, least_agreement=least_agreement)
         for batch in batches(pairs, 1024, lambda pair: len(pair[0].text) + len(pair[1].text)):
             encodings = self.encodings([text for pair in batch for text in pair])
-            for result in in_threads(self.comparer, list(zip(encodings[::2], encodings[1::2], strict=True))):
+            for result in in_threads(comparer, list(zip(encodings[::2], encodings[1::2], strict=True))):
                 yield None if isinstance(result, TextError) else result
