@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from conftest import ACTIVE, PASSIVE, read_jsonl, write_jsonl
@@ -149,6 +150,24 @@ def test_a_streams_memory_holds_only_its_window_and_a_late_item_still_finds_its_
         stories.place([stories.item(RAIN, 0), *(stories.item(STRIKE, day * 86400) for day in range(20))])
         assert sum(len(period.members) for period in stories._periods.values()) <= 3
         assert stories.place([stories.item(RAIN, 60)])[0].story == 0
+
+
+def test_a_stream_places_a_batch_as_it_places_its_items_one_by_one(nlp, contrast):
+    # Every seventh item is a day late, and so in another period than its neighbours.
+    titles = [row[side] for row in contrast[:25] for side in "ab"]
+    news = [(title, 3600 * (100 + at - 24 * (at % 7 == 0))) for at, title in enumerate(titles)]
+    with StoryStream(nlp, window_hours=12) as together, StoryStream(nlp, window_hours=12) as apart:
+        placed = together.place([together.item(*item) for item in news])
+        assert placed == [apart.place([apart.item(*item)])[0] for item in news]
+    assert {placement.first for placement in placed} == {True, False}
+
+
+def test_an_interrupted_batch_leaves_no_trace_in_a_stream(nlp):
+    with StoryStream(nlp) as stories:
+        with patch.object(stories.store, "add", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+            stories.place([stories.item(RAIN, 0), stories.item(STRIKE, 1)])
+        (placement,) = stories.place([stories.item(STRIKE, 2)])
+    assert (placement.story, placement.first) == (0, True)
 
 
 def test_summarize_keeps_the_fuller_sentence_in_its_place(hepara):

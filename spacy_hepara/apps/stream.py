@@ -3,6 +3,8 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -26,6 +28,7 @@ THRESHOLD = 0.55
 _JUDGED, _LEAST_COSINE = 8, 0.2
 # An item's affinity is its cosine, blended with the judge's belief in one story, less a toll for each day apart.
 _JUDGE_SHARE, _DAILY_TOLL = 0.5, 0.2
+_UNPLACED = -1
 
 
 class Item(NamedTuple):
@@ -34,7 +37,8 @@ class Item(NamedTuple):
     key: str
 
 
-class _Member(NamedTuple):
+@dataclass(slots=True)
+class _Member:
     time: float
     story: int
     text: Analysed
@@ -48,10 +52,12 @@ class _Period:
         self.meanings: defaultdict[int, set[int]] = defaultdict(set)
 
     def admit(self, members: list[_Member]) -> None:
-        texts = [member.text for member in members]
-        self.index.add(list(range(len(self.members), len(self.members) + len(members))), stack(texts))
+        keys = range(len(self.members), len(self.members) + len(members))
+        self.index.add(list(keys), stack([member.text for member in members]))
         self.members += members
-        for member, encoding in zip(members, self.analyst.encodings(texts), strict=True):
+
+    def note_meanings(self, members: list[_Member]) -> None:
+        for member, encoding in zip(members, self.analyst.encodings([member.text for member in members]), strict=True):
             self.meanings[member.story].update(_meanings(encoding))
 
     def nearest(self, text: Analysed) -> list[tuple[_Member, float]]:
@@ -93,38 +99,54 @@ class StoryStream:
     def place(self, items: Sequence[Item]) -> list[Placement | TextError]:
         """In the order given. The results are on disk before they are returned."""
         known = [self.store.placement(item.key) for item in items]
-        analysed = self.analyst.analyse([item.title for item, found in zip(items, known, strict=True) if not found])
-        with self.store.database:
-            return [found or self._place(item, next(analysed)) for item, found in zip(items, known, strict=True)]
+        fresh = [item for item, found in zip(items, known, strict=True) if not found]
+        texts = list(self.analyst.analyse([item.title for item in fresh]))
+        readable = [(item, text) for item, text in zip(fresh, texts, strict=True) if isinstance(text, Analysed)]
+        runs = groupby(readable, lambda pair: int(pair[0].time // self.window))
+        try:
+            with self.store.database:
+                placed = iter([placement for now, run in runs for placement in self._place_run(now, list(run))])
+        except BaseException:
+            self._periods = {}  # they hold items that the store has rolled back
+            raise
+        results = (text if isinstance(text, TextError) else next(placed) for text in texts)
+        return [found or next(results) for found in known]
 
-    def _place(self, item: Item, text: Analysed | TextError) -> Placement | TextError:
-        if isinstance(text, TextError):
-            return text
-        now = int(item.time // self.window)
+    def _place_run(self, now: int, run: Sequence[tuple[Item, Analysed]]) -> Iterator[Placement]:
+        """Items of one period. Their candidates do not depend on any verdict, so all are judged in one batch."""
         periods = self._periods_around(now)
-        candidates = sorted((found for period in periods for found in period.nearest(text)), key=lambda pair: -pair[1])
-        candidates = [pair for pair in candidates if abs(pair[0].time - item.time) <= self.window][:_JUDGED]
-        results = list(self.analyst.compare((text, member.text) for member, _ in candidates))
-        affinities = [
-            _affinity(cosine, result, abs(member.time - item.time))
-            for (member, cosine), result in zip(candidates, results, strict=True)
-        ]
-        (encoding,) = self.analyst.encodings([text])
-        if affinities and max(affinities) >= self.threshold:
-            story = candidates[affinities.index(max(affinities))][0].story
-            told = [
-                result
-                for (member, _), result in zip(candidates, results, strict=True)
-                if result and member.story == story
-            ]
-            said = {meaning for period in periods for meaning in period.meanings.get(story, ())}
-            placement = Placement(story, False, _new_spans(encoding, told, said))
-        else:
+        waiting = []
+        for item, text in run:
+            member = _Member(item.time, _UNPLACED, text)
+            near = sorted((found for period in periods for found in period.nearest(text)), key=lambda pair: -pair[1])
+            near = [pair for pair in near if abs(pair[0].time - item.time) <= self.window]
+            waiting.append((item, member, near[:_JUDGED]))
+            self._periods[now].admit([member])
+        results = self.analyst.compare((member.text, other.text) for _, member, near in waiting for other, _ in near)
+        for item, member, near in waiting:
+            placement = self._choose(member, near, list(islice(results, len(near))), periods)
+            member.story = placement.story
+            self._periods[now].note_meanings([member])
+            self.store.add(item.key, item.time, member.text, placement, self.analyst.signature)
+            yield placement
+
+    def _choose(
+        self,
+        member: _Member,
+        candidates: Sequence[tuple[_Member, float]],
+        results: Sequence[Comparison | None],
+        periods: Sequence[_Period],
+    ) -> Placement:
+        judged = list(zip(candidates, results, strict=True))
+        affinities = [_affinity(cosine, result, abs(other.time - member.time)) for (other, cosine), result in judged]
+        (encoding,) = self.analyst.encodings([member.text])
+        if not affinities or max(affinities) < self.threshold:
             spans = encoding.tree.spans
-            placement = Placement(self.store.next_story(), True, [[int(spans[0, 0]), int(spans[-1, 1])]])
-        self.store.add(item.key, item.time, text, placement, self.analyst.signature)
-        self._periods[now].admit([_Member(item.time, placement.story, text)])
-        return placement
+            return Placement(self.store.next_story(), True, [[int(spans[0, 0]), int(spans[-1, 1])]])
+        story = candidates[affinities.index(max(affinities))][0].story
+        told = [result for (other, _), result in judged if result and other.story == story]
+        said = {meaning for period in periods for meaning in period.meanings.get(story, ())}
+        return Placement(story, False, _new_spans(encoding, told, said))
 
     def _periods_around(self, now: int) -> list[_Period]:
         """Time is cut into periods of one window. One more stays on either side, for items a little out of order."""
@@ -137,6 +159,7 @@ class StoryStream:
             readable = [_Member(time, story, text) for time, story, text in members if isinstance(text, Analysed)]
             for batch in batches(readable, 1024, lambda member: len(member.text.text)):
                 self._periods[number].admit(batch)
+                self._periods[number].note_meanings(batch)
         return [self._periods[number] for number in range(now - 1, now + 2)]
 
 
