@@ -25,7 +25,7 @@ _MOST_PARTS = 4
 
 @contextmanager
 def _no_collections() -> Iterator[None]:
-    """A batch makes many small objects and no cycles. Searching them for some would take a fifth of its time."""
+    """A batch makes many small objects and no cycles. Searching them for some can take a fifth of its time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

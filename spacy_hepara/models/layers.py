@@ -45,7 +45,7 @@ def rows_at(rows: Tensor, places: Tensor) -> Tensor:
 
 
 def unit(vectors: Tensor) -> Tensor:
-    """As torch's `normalize` along the last axis, in a third of its time on a few vectors."""
+    """As torch's `normalize` along the last axis, without the wrappers that slow it on a few vectors."""
     return vectors / torch.linalg.vector_norm(vectors, dim=-1, keepdim=True).clamp(min=1e-12)
 
 
@@ -95,7 +95,7 @@ class BiLSTM(nn.Module):
 
 
 def _run(lstm: Any, inputs: Tensor) -> Tensor:
-    """The module's own checks take as long as reading one sentence."""
+    """Skips the module's own checks, which count when only a sentence or two are read."""
     start = inputs.new_zeros(1, len(inputs), lstm.hidden_size)
     weights = lstm.all_weights[0]
     return torch.lstm(inputs, (start, start), weights, True, 1, 0.0, lstm.training, False, batch_first=True)[0]
