@@ -29,6 +29,8 @@ _JUDGED, _LEAST_COSINE = 8, 0.2
 # An item's affinity is its cosine, blended with the judge's belief in one story, less a toll for each day apart.
 _JUDGE_SHARE, _DAILY_TOLL = 0.5, 0.2
 _UNPLACED = -1
+# Only the items of the last window are compared again, so few encodings are worth their memory.
+_MOST_KEPT_LEAVES = 30_000
 
 
 class Item(NamedTuple):
@@ -77,7 +79,7 @@ class StoryStream:
         threshold: float = THRESHOLD,
     ) -> None:
         self.store = StoryStore(state)
-        self.analyst = Analyst(nlp)
+        self.analyst = Analyst(nlp, _MOST_KEPT_LEAVES)
         self.window, self.threshold = 3600 * window_hours, threshold
         self._periods: dict[int, _Period] = {}
 

@@ -62,7 +62,7 @@ def _compress(written: bytes) -> bytes:
 
 
 class Analyst:
-    def __init__(self, nlp: Language | None = None) -> None:
+    def __init__(self, nlp: Language | None = None, most_kept_leaves: int = _MOST_KEPT_LEAVES) -> None:
         nlp = nlp or private_bundle()
         self.judge: Paraphrase = own_component(nlp, Paraphrase.factory)
         self.encoder, self.comparer = self.judge.encoder, self.judge.comparer
@@ -70,7 +70,7 @@ class Analyst:
         # What is stored under another signature must be analysed again.
         self.signature = f"{_FORMAT} {self.encoder.fingerprint}"
         self._recent: OrderedDict[Analysed, Encoding] = OrderedDict()
-        self._kept_leaves = 0
+        self._kept_leaves, self._most_kept_leaves = 0, most_kept_leaves
 
     def analyse(self, texts: Iterable[str]) -> Iterator[Analysed | TextError]:
         return self.analyse_into(lambda analysed, _: analysed, texts)
@@ -102,7 +102,7 @@ class Analyst:
     def _remember(self, text: Analysed, encoding: Encoding) -> None:
         self._recent[text] = encoding
         self._kept_leaves += len(encoding.leaves)
-        while self._kept_leaves > _MOST_KEPT_LEAVES:
+        while self._kept_leaves > self._most_kept_leaves:
             self._kept_leaves -= len(self._recent.popitem(last=False)[1].leaves)
 
     def encodings(self, texts: Sequence[Analysed]) -> list[Encoding]:
