@@ -17,7 +17,7 @@ from .repeats import Prepared, RepeatTest, prepare
 
 THRESHOLD = 0.9
 _BLOCK = 1024
-_LEAST_COSINE_OF_EQUALS, _BREADTH = 0.4, 48
+_LEAST_COSINE_OF_EQUALS = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,7 +183,7 @@ class RepeatSearch:
         """The index is made late, since most small keys never need one."""
         if not keepers.rows:
             return [[] for _ in vectors]
-        keepers.index = keepers.index or CandidateIndex(vectors.shape[1], _BREADTH)
+        keepers.index = keepers.index or CandidateIndex(vectors.shape[1])
         for start in range(0, len(keepers.waiting), _BLOCK):
             texts, first = keepers.waiting[start : start + _BLOCK], len(keepers.indexed)
             keepers.index.add(list(range(first, first + len(texts))), self._vectors(texts))

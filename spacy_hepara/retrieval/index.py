@@ -7,13 +7,14 @@ from usearch.index import Index
 
 CANDIDATES = 20
 LEAST_COSINE = 0.3
+# How many nodes a search keeps in view. With half as many, a crowd of other texts hides one near neighbour in twenty.
+_BREADTH = 96
 
 
 class CandidateIndex:
-    def __init__(self, width: int, breadth: int = 96) -> None:
-        """`breadth` is how many nodes a search keeps in view. Very near neighbours need few."""
+    def __init__(self, width: int) -> None:
         self._graph = Index(
-            ndim=width, metric="cos", dtype="i8", connectivity=16, expansion_add=breadth, expansion_search=breadth
+            ndim=width, metric="cos", dtype="i8", connectivity=16, expansion_add=_BREADTH, expansion_search=_BREADTH
         )
 
     def __len__(self) -> int:
